@@ -1,0 +1,25 @@
+"""emofuse: how well emotion can be told from the voice, the recognised words and both."""
+
+from snakemake.utils import min_version
+
+min_version("9.27")
+
+
+include: "workflow/rules/common.smk"
+include: "workflow/rules/corpus.smk"
+include: "workflow/rules/recognition.smk"
+include: "workflow/rules/acoustic.smk"
+include: "workflow/rules/linguistic.smk"
+include: "workflow/rules/fusion.smk"
+include: "workflow/rules/report.smk"
+
+
+rule all:
+    """The whole study. `common.smk` has loaded and checked it."""
+    default_target: True
+    input:
+        after_planning(rules.publish.output),
+
+
+onstart:
+    lock_study()

@@ -1,0 +1,1 @@
+"""Emotion from the voice: features, their ranking and the SVM."""

@@ -1,0 +1,129 @@
+"""Every acoustic feature of one utterance."""
+
+from functools import cache
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from emofuse.acoustic.features import catalogue
+from emofuse.acoustic.features.formants import formant_contours
+from emofuse.acoustic.features.frames import (
+    ANALYSIS_RATES,
+    DIGITAL_SILENCE,
+    FRAMES_PER_SECOND,
+    Frames,
+    analyse,
+    decibels,
+    resample,
+)
+from emofuse.acoustic.features.glottal import glottal_features
+from emofuse.acoustic.features.loudness import loudness
+from emofuse.acoustic.features.pitch import clean_pitch, harmonicity, semitone_contour, track_pitch
+from emofuse.acoustic.features.regions import UNVOICED, VOICED, frame_regions, zero_crossings
+from emofuse.acoustic.features.spectrum import cepstra, spectral_shape
+from emofuse.acoustic.features.summaries import summarise
+from emofuse.audio import LONGEST_UTTERANCE_SECONDS, LOWEST_RATE, WIDEBAND_RATE, as_mono
+from emofuse.study.schema import checked_section
+
+
+def acoustic_features(samples: np.ndarray, rate: int, **settings: Any) -> pd.Series:
+    """The features of one utterance by name, NaN where one is undefined.
+
+    `samples` are floats with full scale at 1, or integers at their type's full scale, as one channel
+    or as several along the shorter axis. `settings` are those under `acoustic.features` in a study.
+    """
+    settings = checked_section(("acoustic", "features"), settings)
+    mono = as_mono(samples)
+    if rate < LOWEST_RATE or rate != int(rate):
+        raise ValueError(f"The sample rate must be a whole number from {LOWEST_RATE} Hz up, not {rate}.")
+    if len(mono) > LONGEST_UTTERANCE_SECONDS * rate:
+        raise ValueError(f"An utterance may last {LONGEST_UTTERANCE_SECONDS} s at most. Cut it into turns.")
+    if settings["band"] == "narrowest":
+        settings["band"] = "wide" if rate >= WIDEBAND_RATE else "telephone"
+    return pd.Series(feature_vector(mono, int(rate), settings), index=feature_names())
+
+
+@cache
+def feature_names() -> pd.Index:
+    return pd.Index(list(catalogue.feature_groups()))
+
+
+@np.errstate(invalid="ignore", divide="ignore")  # what is undefined is meant to come out as NaN
+def feature_vector(samples: np.ndarray, rate: int, settings: dict[str, Any]) -> np.ndarray:
+    """The features of mono float samples, in the order of `feature_names`."""
+    if len(samples) * FRAMES_PER_SECOND < rate:
+        return np.where(feature_names() == "duration.value.sum.whole", len(samples) / rate, np.nan)
+    centred, offset = _without_offset(samples, rate)
+    analysis_rate = ANALYSIS_RATES[settings["band"]]
+    frames = analyse(resample(centred, rate, analysis_rate), analysis_rate)
+    sounding = np.where(frames.energy > DIGITAL_SILENCE, 1.0, np.nan)
+
+    tracked, strength = track_pitch(frames, settings["pitch_floor"], settings["pitch_ceiling"])
+    tracked, strength = tracked * sounding, strength * sounding
+    hertz = clean_pitch(tracked, strength)
+    voiced = np.isfinite(hertz)
+    crossings = zero_crossings(frames) * sounding
+    regions = frame_regions(frames.energy * sounding, crossings, voiced)
+    pitch, intensity, sones = semitone_contour(hertz), decibels(frames.energy), loudness(frames)
+    contours = {
+        "pitch": pitch,
+        "pitch_hz": hertz,
+        "intensity": intensity,
+        "loudness": sones,
+        "mfcc0": cepstra(frames),
+        "formant1": _formants(centred, rate, frames, voiced, settings),
+        "flux": spectral_shape(frames),
+    }
+    unvoiced = regions == UNVOICED
+    singles = {
+        "intensity": [_mean(intensity[voiced]) - _mean(intensity[unvoiced])],
+        "loudness": [_mean(sones[voiced]) / _mean(sones[unvoiced])],
+        "glottal": glottal_features(frames, tracked, strength),
+        "other": [
+            *_mean_spread_peak(harmonicity(strength[voiced])),
+            *_mean_spread_peak(crossings[np.isfinite(crossings)])[:2],
+            offset,
+            len(samples) / rate,
+            *np.bincount(regions, minlength=len(catalogue.REGIONS))[VOICED:] / FRAMES_PER_SECOND,
+            _correlation(pitch[voiced], intensity[voiced]),
+        ],
+    }
+    features = np.concatenate(
+        [summarise(family, contours[family.contours[0]] * sounding, regions) for family in catalogue.FAMILIES]
+        + [singles[group] for group in catalogue.SINGLES]
+    )
+    return np.where(np.isfinite(features), features, np.nan)
+
+
+def _without_offset(samples: np.ndarray, rate: int) -> tuple[np.ndarray, float]:
+    """Take the mean out of the signal but not out of digital silence, which would then be a level."""
+    hop = rate // FRAMES_PER_SECOND
+    sounding = np.repeat(np.logical_or.reduceat(samples != 0, np.arange(0, len(samples), hop)), hop)[: len(samples)]
+    offset = samples.sum(dtype=np.float64) / max(np.count_nonzero(sounding), 1)
+    return samples - np.float32(offset) * sounding, offset
+
+
+def _formants(
+    samples: np.ndarray, rate: int, frames: Frames, voiced: np.ndarray, settings: dict[str, Any]
+) -> np.ndarray:
+    """Telephone speech keeps the spacing of the formants, and so has fewer of them."""
+    full_rate = 2 * settings["formant_ceiling"]
+    formant_rate = full_rate if settings["band"] == "wide" else min(full_rate, frames.rate)
+    poles = round(2 * catalogue.FORMANTS * formant_rate / full_rate)
+    return formant_contours(resample(samples, rate, formant_rate), formant_rate, poles, voiced)
+
+
+def _mean(values: np.ndarray) -> np.floating:
+    return values.sum() / np.float64(len(values))
+
+
+def _mean_spread_peak(values: np.ndarray) -> list[float]:
+    if not len(values):
+        return [np.nan] * 3
+    return [values.mean(), values.std() if len(values) > 1 else np.nan, values.max()]
+
+
+def _correlation(first: np.ndarray, second: np.ndarray) -> float:
+    first, second = first - _mean(first), second - _mean(second)
+    return first @ second / np.sqrt((first @ first) * (second @ second))

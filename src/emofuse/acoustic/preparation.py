@@ -1,0 +1,40 @@
+"""Filling, scaling and ranking features, all learnt from training rows."""
+
+from dataclasses import dataclass
+from typing import Self
+
+import numpy as np
+
+from emofuse.acoustic.gain_ratio import rank_features
+
+# In standard deviations. One wild value would otherwise put an utterance far from every other.
+CLIP = 3
+
+
+@dataclass(frozen=True)
+class Preparation:
+    medians: np.ndarray
+    means: np.ndarray
+    spreads: np.ndarray
+    order: np.ndarray  # the columns from best to worst, without those that never vary
+    gain_ratios: np.ndarray
+
+    @classmethod
+    def fit(cls, features: np.ndarray, labels: np.ndarray) -> Self:
+        medians = _medians(features)
+        filled = np.where(np.isnan(features), medians, features)
+        order, ratios = rank_features(filled, labels)
+        varies = filled.max(axis=0) > filled.min(axis=0)
+        means, spreads = filled.mean(axis=0, dtype=np.float64), filled.std(axis=0, dtype=np.float64)
+        return cls(medians, means, np.where(varies, spreads, np.inf), order[varies[order]], ratios)
+
+    def standardised(self, features: np.ndarray) -> np.ndarray:
+        filled = np.where(np.isnan(features), self.medians, features)
+        return np.clip((filled - self.means) / self.spreads, -CLIP, CLIP).astype(np.float32)
+
+
+def _medians(features: np.ndarray) -> np.ndarray:
+    """Of the known values, or 0 where there is none. `np.nanmedian` takes a Python call for each column."""
+    ordered, known = np.sort(features, axis=0), np.isfinite(features).sum(axis=0)
+    columns = np.arange(features.shape[1])
+    return np.nan_to_num((ordered[(known - 1) // 2, columns] + ordered[known // 2, columns]) / 2)

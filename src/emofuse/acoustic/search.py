@@ -1,0 +1,132 @@
+"""Choosing an SVM inside one fold's training speakers, and scoring the choice on those held out."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from emofuse.acoustic.preparation import Preparation
+from emofuse.acoustic.svm import Kernel, Setting, fit_machines
+from emofuse.evaluation.calibration import EqualPriors
+from emofuse.evaluation.design import Design, Fold
+from emofuse.evaluation.metrics import mean_auc
+from emofuse.evaluation.scores import FoldScores, Scores, margin
+from emofuse.jobs import progress
+
+# From the rows to fit on and the rows to score, the features of each. Some features are themselves fitted.
+FeatureSource = Callable[[np.ndarray, np.ndarray], tuple[np.ndarray, np.ndarray]]
+
+
+@dataclass(frozen=True)
+class Selection:
+    """The `count` best features, of one group or of all."""
+
+    count: int
+    group: str | None = None
+
+
+@dataclass(frozen=True)
+class Recipe:
+    selection: Selection
+    setting: Setting
+
+
+class Split:
+    """Rows to fit on and rows to score, prepared and ranked by the first alone."""
+
+    def __init__(self, fitted: np.ndarray, labels: np.ndarray, scored: np.ndarray, groups: np.ndarray) -> None:
+        self.labels, self.groups = labels, groups
+        self.preparation = Preparation.fit(fitted, labels)
+        self.fitted, self.scored = (
+            self.preparation.standardised(fitted),
+            self.preparation.standardised(scored),
+        )
+
+    def columns(self, selection: Selection) -> np.ndarray:
+        order = self.preparation.order
+        return (order[self.groups[order] == selection.group] if selection.group else order)[: selection.count]
+
+    def scores(self, selection: Selection, settings: Sequence[Setting], classes: int, seed: int) -> np.ndarray:
+        columns = self.columns(selection)
+        return fit_machines(self.fitted[:, columns], self.labels, classes, settings, seed).scores(
+            self.scored[:, columns]
+        )
+
+
+class FoldSearch:
+    """`settings` is the study's `acoustic` section, and `groups` holds each feature's group."""
+
+    def __init__(
+        self,
+        source: FeatureSource,
+        groups: np.ndarray,
+        design: Design,
+        fold: Fold,
+        settings: dict[str, Any],
+        seed: int,
+    ) -> None:
+        def split(fitted_rows: np.ndarray, scored_rows: np.ndarray) -> Split:
+            fitted, scored = source(fitted_rows, scored_rows)
+            return Split(fitted, design.labels[fitted_rows], scored, groups)
+
+        self.fold, self.settings, self.seed = fold, settings, seed
+        self.classes, self.labels = len(design.classes), design.labels[fold.training]
+        self.counts = sorted({min(count, len(groups)) for count in settings["feature_counts"]})
+        self.outer = split(fold.training, fold.held_out)
+        self._inner = [
+            (scored, split(fold.training[fitted], fold.training[scored])) for fitted, scored in fold.inner_splits()
+        ]
+        self._inner_scores: dict[Recipe, np.ndarray] = {}
+
+    def grid(self, kind: str) -> list[Setting]:
+        shapes = {"linear": [0], "polynomial": self.settings["degrees"], "rbf": self.settings["gammas"]}[kind]
+        return [
+            Setting(Kernel(kind, shape), cost, self.settings["balancing"])
+            for shape in sorted(shapes)
+            for cost in sorted(self.settings["costs"])
+        ]
+
+    def pilot(self, count: int) -> Recipe:
+        """The middle of the grid, which judges the feature counts."""
+        grid, costs = self.grid(self.settings["kernel"]), len(self.settings["costs"])
+        return Recipe(Selection(count), grid[len(grid) // costs // 2 * costs + costs // 2])
+
+    def tuned(self, selection: Selection, kind: str) -> Recipe:
+        return self.best([Recipe(selection, setting) for setting in self.grid(kind)])
+
+    def chosen(self) -> Recipe:
+        """As in the paper, first the number of features and then the kernel's settings."""
+        selection = self.best([self.pilot(count) for count in self.counts]).selection
+        return self.tuned(selection, self.settings["kernel"])
+
+    def best(self, recipes: Sequence[Recipe]) -> Recipe:
+        """By the area under the ROC curve, which is steadier than UAR. The earliest wins a tie."""
+        self._cross_validate(recipes)
+        return max(recipes, key=lambda recipe: mean_auc(self.labels, self._inner_scores[recipe]))
+
+    def scores(self, recipe: Recipe) -> FoldScores:
+        """Log probabilities under equal priors, so that the highest one is the best guess for UAR."""
+        self._cross_validate([recipe])
+        inner = self._inner_scores[recipe]
+        held_out = self.outer.scores(recipe.selection, [recipe.setting], self.classes, self.seed)[0]
+        calibration = EqualPriors.fit(inner, self.labels)
+        calibrated = (calibration.log_probabilities(raw) for raw in (held_out, inner))
+        return FoldScores(*(Scores(by_class, margin(by_class)) for by_class in calibrated))
+
+    def _cross_validate(self, recipes: Sequence[Recipe]) -> None:
+        waiting: dict[Selection, list[Setting]] = {}
+        for recipe in recipes:
+            if recipe not in self._inner_scores:
+                waiting.setdefault(recipe.selection, []).append(recipe.setting)
+        for selection, settings in waiting.items():
+            scores = np.empty((len(settings), len(self.labels), self.classes))
+            for scored, split in progress(self._inner, f"inner folds with {selection.count} features"):
+                scores[:, scored] = split.scores(selection, settings, self.classes, self.seed)
+            self._inner_scores |= {
+                Recipe(selection, setting): each for setting, each in zip(settings, scores, strict=True)
+            }
+
+
+def fixed_features(features: np.ndarray) -> FeatureSource:
+    return lambda fitted, scored: (features[fitted], features[scored])

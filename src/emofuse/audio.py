@@ -1,0 +1,62 @@
+"""Reading audio as mono floats."""
+
+from dataclasses import dataclass
+
+import numpy as np
+import soundfile
+import soxr
+
+LOWEST_RATE = 8_000
+WIDEBAND_RATE = 16_000
+LONGEST_UTTERANCE_SECONDS = 300
+INTEGER_TYPES = (np.uint8, np.int8, np.int16, np.int32)
+
+
+@dataclass(frozen=True)
+class Clip:
+    """Where one utterance is. Times are in seconds, and channels count from 1."""
+
+    id: str
+    path: str
+    start: float | None = None
+    end: float | None = None
+    channel: int | None = None
+
+
+def read_clip(clip: Clip) -> tuple[np.ndarray, int]:
+    """The samples and their rate. Only the clip's own stretch of the file is read."""
+    with soundfile.SoundFile(clip.path) as file:
+        first, stop = clip_frames(clip, file.samplerate, file.frames)
+        file.seek(first)
+        channels = file.read(stop - first, dtype="float32", always_2d=True)
+        samples = channels[:, clip.channel - 1] if clip.channel else channels.mean(axis=1)
+        return samples, file.samplerate
+
+
+def clip_frames(clip: Clip, rate: int, frames: int) -> tuple[int, int]:
+    stop = frames if clip.end is None else min(round(clip.end * rate), frames)
+    return min(round((clip.start or 0) * rate), stop), stop
+
+
+def read_pcm(clip: Clip, rate: int) -> np.ndarray:
+    """The clip as 16-bit samples at `rate`, which is what recognisers take."""
+    samples, own_rate = read_clip(clip)
+    if own_rate != rate:
+        samples = soxr.resample(samples, own_rate, rate)
+    return np.clip(np.rint(samples * 32768), -32768, 32767).astype(np.int16)
+
+
+def as_mono(samples: np.ndarray) -> np.ndarray:
+    """One channel of floats with full scale at 1, from an array of any sample type and layout."""
+    samples = np.asarray(samples)
+    if samples.ndim not in (1, 2) or (samples.dtype.kind != "f" and samples.dtype not in INTEGER_TYPES):
+        raise ValueError("Samples must be floats, int16, int32, int8 or uint8, in one or two dimensions.")
+    if samples.dtype.kind != "f":
+        limits = np.iinfo(samples.dtype)
+        half = (limits.max - limits.min + 1) / 2
+        samples = (samples - (limits.min + half)) / half
+    if samples.ndim == 2:
+        samples = samples.mean(axis=int(samples.shape[0] > samples.shape[1])) if samples.size else samples.ravel()
+    if not np.isfinite(samples).all():
+        raise ValueError("The samples hold NaN or infinity.")
+    return samples.astype(np.float32, copy=False)

@@ -1,0 +1,67 @@
+"""The `emofuse` command. Libraries load inside each command, so that `--help` answers at once."""
+
+import argparse
+import sys
+from collections.abc import Sequence
+from pathlib import Path
+
+from emofuse import __version__
+from emofuse.errors import InputError
+
+
+def main(arguments: Sequence[str] | None = None) -> int:
+    parser = _parser()
+    arguments = list(sys.argv[1:] if arguments is None else arguments)
+    # Only a first word can be the study: a later one may be the value of one of Snakemake's options.
+    own = 2 if len(arguments) > 1 and (not arguments[1].startswith("-") or arguments[1] in ("-h", "--help")) else 1
+    passed_on = arguments[own:] if arguments[:1] == ["run"] else []
+    options = parser.parse_args(arguments[: len(arguments) - len(passed_on)])
+    try:
+        return options.command(options, passed_on)
+    except InputError as error:
+        print(f"emofuse: {error}", file=sys.stderr)
+        return 1
+    except KeyboardInterrupt:
+        return 130
+
+
+def _parser() -> argparse.ArgumentParser:
+    parser = argparse.ArgumentParser(
+        prog="emofuse", description="Tell emotion from the voice, the recognised words and both."
+    )
+    parser.add_argument("--version", action="version", version=f"emofuse {__version__}")
+    commands = parser.add_subparsers(title="commands", required=True, metavar="COMMAND")
+
+    run = commands.add_parser(
+        "run",
+        help="run a study; results go to results/NAME/",
+        usage="emofuse run [STUDY.yaml] [OPTIONS]",
+        epilog="OPTIONS go to Snakemake: try --cores 4, --dry-run or --config 'beams=[2, 4, 8]'.",
+    )
+    run.add_argument(
+        "study",
+        nargs="?",
+        type=Path,
+        help="a study file, or the name of a ready one such as emodb; with none, the demo",
+    )
+    run.set_defaults(command=_run)
+
+    check = commands.add_parser("check", help="show what a study and its corpus are understood to be")
+    check.add_argument("study", type=Path, help="a study file, or the name of a ready one")
+    check.set_defaults(command=_check)
+    return parser
+
+
+def _run(options: argparse.Namespace, snakemake_options: list[str]) -> int:
+    from emofuse.launch import run_study
+
+    return run_study(options.study, snakemake_options)
+
+
+def _check(options: argparse.Namespace, _: list[str]) -> int:
+    from emofuse.corpus.check import describe_study
+    from emofuse.locations import study_file
+    from emofuse.study.load import load_study
+
+    print(describe_study(load_study([study_file(options.study)])))
+    return 0

@@ -1,0 +1,1 @@
+"""Folds, metrics and intervals. Every stage uses these, and they use no stage."""

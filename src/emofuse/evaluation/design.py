@@ -1,0 +1,58 @@
+"""The labelled utterances and their folds, as the arrays that classifiers work on."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Self
+
+import numpy as np
+import pandas as pd
+
+from emofuse.evaluation.folds import FINAL_FOLD, HELD_OUT
+
+
+@dataclass(frozen=True)
+class Fold:
+    """Row numbers into a Design."""
+
+    name: str
+    training: np.ndarray
+    held_out: np.ndarray
+    inner: np.ndarray  # the inner fold of each training row
+
+    @property
+    def split(self) -> str:
+        return "test" if self.name == FINAL_FOLD else "dev"
+
+    def inner_splits(self) -> Iterator[tuple[np.ndarray, np.ndarray]]:
+        """Masks over the training rows: those to fit on, and those to score."""
+        for number in np.unique(self.inner):
+            yield self.inner != number, self.inner == number
+
+
+@dataclass(frozen=True)
+class Design:
+    ids: pd.Index
+    speakers: np.ndarray
+    labels: np.ndarray  # indices into `classes`
+    classes: list[str]
+    folds: dict[str, Fold]
+
+    @classmethod
+    def from_tables(cls, labels: pd.DataFrame, folds: pd.DataFrame) -> Self:
+        ids = pd.Index(labels.id)
+        codes, classes = pd.factorize(labels.label, sort=True)
+        by_name = {}
+        for name, fold in folds.assign(row=ids.get_indexer(folds.id)).groupby("fold", sort=False):
+            rows, inner = fold.row.to_numpy(), fold.inner.to_numpy()
+            held_out = inner == HELD_OUT
+            by_name[name] = Fold(name, rows[~held_out], rows[held_out], inner[~held_out])
+        return cls(ids, labels.speaker.to_numpy(), codes, list(classes), by_name)
+
+    @classmethod
+    def read(cls, labels: str | Path, folds: str | Path) -> Self:
+        return cls.from_tables(pd.read_parquet(labels), pd.read_parquet(folds))
+
+    def aligned(self, table: pd.DataFrame) -> pd.DataFrame:
+        """The table's rows for these utterances, joined by id. A missing one is an error."""
+        return table.set_index("id").loc[self.ids]

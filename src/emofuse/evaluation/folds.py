@@ -1,0 +1,66 @@
+"""Who is held out when. Folds never depend on the labels, so a label can only affect what is trained on it."""
+
+import heapq
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from emofuse.errors import InputError, listing, raise_problems
+
+FINAL_FOLD = "all"  # trains on every training speaker, and holds out the test split if there is one
+HELD_OUT = -1
+MOST_FOLDS = 200
+
+
+def grouped_folds(groups: np.ndarray, count: int) -> np.ndarray:
+    """A fold number for each row: groups stay whole, and the largest goes to the emptiest fold first."""
+    _, members, sizes = np.unique(groups, return_inverse=True, return_counts=True)
+    loads = [(0, fold) for fold in range(min(count, len(sizes)))]
+    fold_of_group = np.empty(len(sizes), int)
+    for group in np.argsort(-sizes, kind="stable"):
+        load, fold_of_group[group] = loads[0]
+        heapq.heapreplace(loads, (load + sizes[group], loads[0][1]))
+    return fold_of_group[members]
+
+
+def assign_folds(labels: pd.DataFrame, settings: dict[str, Any], seed: int) -> pd.DataFrame:
+    """A row for each fold and each utterance in it: `inner` is its inner fold, or HELD_OUT."""
+    training, test = labels[~labels.test], labels[labels.test]
+    if settings["by"] == "speaker":
+        groups = pd.factorize(training.speaker, sort=True)[0]
+    else:
+        groups = np.random.default_rng(seed).permutation(len(training))
+    outer = grouped_folds(groups, settings["count"])
+    count = len(np.unique(outer))
+    if count > MOST_FOLDS:
+        raise InputError(f"`folds.count` gives {count} folds, and the limit is {MOST_FOLDS}.")
+    if count < 2 or any(len(np.unique(groups[outer != number])) < 2 for number in range(count)):
+        raise InputError(
+            f"Too few training speakers for the folds: {listing(training.speaker.unique()) or 'none'}. Each fold "
+            "must train on two or more, so that settings can be chosen on a speaker who is held out."
+        )
+    _check_classes(labels, training, outer)
+    tables = []
+    for number, name in enumerate([*(str(number + 1) for number in range(count)), FINAL_FOLD]):
+        inner = np.full(len(training), HELD_OUT)
+        inner[outer != number] = grouped_folds(groups[outer != number], settings["inner"])
+        tables.append(pd.DataFrame({"fold": name, "id": training.id, "inner": inner}))
+    tables.append(pd.DataFrame({"fold": FINAL_FOLD, "id": test.id, "inner": HELD_OUT}))
+    return pd.concat(tables, ignore_index=True)
+
+
+def _check_classes(labels: pd.DataFrame, training: pd.DataFrame, outer: np.ndarray) -> None:
+    classes = sorted(labels.label.unique())
+    if len(classes) < 2:
+        raise InputError(f"Every utterance has the class {classes[0]}, and a study needs two classes or more.")
+    spread = training.assign(outer=outer).groupby("label").outer.nunique()
+    raise_problems(
+        [
+            f"The class '{name}' is too rare: some fold would train without it. Its training speakers are: "
+            f"{listing(training.speaker[training.label == name].unique()) or 'none'}. Check its spelling, "
+            "merge it under `corpus.classes` or drop it under `corpus.ignore`."
+            for name in classes
+            if spread.get(name, 0) < 2
+        ]
+    )

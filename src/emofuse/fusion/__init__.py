@@ -1,0 +1,1 @@
+"""One decision from several subsystems."""

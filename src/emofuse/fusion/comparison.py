@@ -1,0 +1,43 @@
+"""The voice fused with each word system of one source, by each method and at each beam."""
+
+from collections.abc import Iterator
+from typing import Any
+
+import pandas as pd
+
+from emofuse.evaluation.calibration import held_out_outcomes, nce_by_split
+from emofuse.evaluation.decisions import decision_table, held_out_decisions, measure
+from emofuse.evaluation.design import Design
+from emofuse.evaluation.scores import SystemScores
+from emofuse.fusion.mlp import fuse_by_mlp
+from emofuse.fusion.systems import rank_fusion
+from emofuse.jobs import progress
+
+
+def compare_fusions(
+    design: Design, voice: SystemScores, words: dict[tuple[Any, ...], SystemScores], seed: int
+) -> pd.DataFrame:
+    """`words` is keyed by classifier and beam. The method `words` is the word system alone."""
+    widest = max(beam for _, beam in words)
+
+    def methods(system: SystemScores, beam: float) -> Iterator[tuple[str, SystemScores]]:
+        yield "words", system
+        yield "rank", rank_fusion(design, voice, system)[0]
+        if beam == widest:
+            labels = {name: design.labels[fold.training] for name, fold in design.folds.items()}
+            yield "mlp", {name: fuse_by_mlp(voice[name], system[name], labels[name], seed) for name in labels}
+
+    return pd.concat(
+        [
+            measure_system(design, fused, classifier=classifier, beam=beam, method=method)
+            for (classifier, beam), system in progress(list(words.items()), "word systems")
+            for method, fused in methods(system, beam)
+        ],
+        ignore_index=True,
+    )
+
+
+def measure_system(design: Design, system: SystemScores, /, **names: Any) -> pd.DataFrame:
+    """A row for each split, with the usual measures and the NCE of the calibrated confidences."""
+    table = measure(design, decision_table(design, held_out_decisions(design, system, **names)), list(names))
+    return table.assign(nce=table.split.map(nce_by_split(design, held_out_outcomes(design, system))))

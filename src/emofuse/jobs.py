@@ -1,0 +1,53 @@
+"""What every workflow script does around its work: keep a log, show progress, explain a failure."""
+
+import os
+import sys
+import time
+import traceback
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any, TextIO, TypeVar
+
+from emofuse.errors import InputError
+
+SECONDS_BETWEEN_REPORTS = 15
+Item = TypeVar("Item")
+
+_terminal: TextIO | None = None
+_job = ""
+_last_report = 0.0
+
+
+@contextmanager
+def logged(snakemake: Any) -> Iterator[None]:
+    """Send the job's error stream, that of native code too, to the rule's log."""
+    global _terminal, _job
+    _terminal = os.fdopen(os.dup(2), "w", buffering=1, encoding="utf-8")
+    _job = " ".join([snakemake.rule.replace("_", " "), *snakemake.wildcards])
+    with Path(snakemake.log[0]).open("w", encoding="utf-8") as log:
+        os.dup2(log.fileno(), 2)
+    report()
+    try:
+        yield
+    except Exception as error:
+        cause = str(error) if isinstance(error, InputError | OSError) else traceback.format_exc()
+        for stream in (sys.stderr, _terminal):
+            print(f"\nemofuse: {_job} failed:\n{cause}\n", file=stream)
+        raise SystemExit(1) from error
+
+
+def report(news: str = "") -> None:
+    """Tell the person at the terminal what the job is doing. Outside a job, say nothing."""
+    global _last_report
+    _last_report = time.monotonic()
+    if _terminal:
+        print(f"{_job}: {news}" if news else _job, file=_terminal)
+
+
+def progress(items: Sequence[Item], unit: str) -> Iterator[Item]:
+    """Yield the items, with a line now and then on how far the job has come."""
+    for done, item in enumerate(items):
+        if time.monotonic() - _last_report > SECONDS_BETWEEN_REPORTS:
+            report(f"{done} of {len(items)} {unit}")
+        yield item

@@ -1,0 +1,84 @@
+"""Utterances as sparse matrices of n-gram counts."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from itertools import chain
+from typing import Self
+
+import numpy as np
+import pandas as pd
+from scipy import sparse
+
+
+@dataclass(frozen=True)
+class Tokens:
+    """The words of many utterances, end to end."""
+
+    words: np.ndarray
+    lengths: np.ndarray
+    confidences: np.ndarray
+
+    @classmethod
+    def of(cls, utterances: Iterable[Sequence[str]], confidences: Iterable[Sequence[float]] | None = None) -> Self:
+        utterances = list(utterances)
+        words = np.fromiter(chain.from_iterable(utterances), object)
+        weights = np.ones(len(words)) if confidences is None else np.fromiter(chain.from_iterable(confidences), float)
+        return cls(words, np.array([len(utterance) for utterance in utterances], int), weights)
+
+    @classmethod
+    def joined(cls, parts: Sequence["Tokens"]) -> Self:
+        return cls(
+            *(np.concatenate([getattr(part, name) for part in parts]) for name in ("words", "lengths", "confidences"))
+        )
+
+
+class Vocabulary:
+    """Columns for single words, then pairs, up to `order`, each in sorted order.
+
+    A longer n-gram is stored as one number, made of its prefix's column and its last word's.
+    """
+
+    def __init__(self, tokens: Tokens, order: int) -> None:
+        self.order = order
+        codes, words = pd.factorize(tokens.words, sort=True)
+        self.words = pd.Index(words, dtype=object)
+        self.longer: list[pd.Index] = []
+        prefixes = codes
+        for length in range(2, order + 1):
+            keys = self._keys(prefixes, codes, tokens, length)
+            self.longer.append(pd.Index(np.unique(keys[keys >= 0])))
+            prefixes = self.longer[-1].get_indexer(keys)
+        self.ends = np.cumsum([len(self.words), *map(len, self.longer)])
+
+    def counts(self, tokens: Tokens, confidence_weighted: bool = False) -> sparse.csr_array:
+        """A row for each utterance. Weighted, an n-gram counts as the product of its words' confidences."""
+        codes = self.words.get_indexer(pd.Index(tokens.words, dtype=object))
+        rows = np.repeat(np.arange(len(tokens.lengths)), tokens.lengths)
+        confidences = tokens.confidences if confidence_weighted else np.ones(len(codes))
+        columns, weights, first = codes, confidences, 0
+        found = []
+        for length in range(1, self.order + 1):
+            if length > 1:
+                columns = self.longer[length - 2].get_indexer(self._keys(columns, codes, tokens, length))
+                weights, first = weights * np.roll(confidences, 1 - length), self.ends[length - 2]
+            known = (columns >= 0) & (weights > 0)
+            found.append((weights[known], rows[known], first + columns[known]))
+        values, rows, columns = map(np.concatenate, zip(*found, strict=True))
+        return sparse.csr_array(
+            (values, (rows.astype(np.int32), columns.astype(np.int32))),
+            shape=(len(tokens.lengths), self.ends[-1]),
+        )
+
+    def names(self) -> np.ndarray:
+        """Each column's words, one space apart."""
+        names = [self.words.to_numpy()]
+        for keys in self.longer:
+            prefixes, lasts = np.divmod(keys.to_numpy(), len(self.words) or 1)
+            names.append(names[-1][prefixes] + " " + names[0][lasts])
+        return np.concatenate(names)
+
+    def _keys(self, prefixes: np.ndarray, codes: np.ndarray, tokens: Tokens, length: int) -> np.ndarray:
+        """The number of the n-gram that starts at each word, or -1 if it is unknown or runs past the end."""
+        words_left = np.repeat(np.cumsum(tokens.lengths), tokens.lengths) - np.arange(len(codes))
+        lasts = np.roll(codes, 1 - length)
+        return np.where((words_left >= length) & (prefixes >= 0) & (lasts >= 0), prefixes * len(self.words) + lasts, -1)

@@ -1,0 +1,1 @@
+"""Training recognisers, decoding at each beam and counting word errors."""

@@ -1,0 +1,57 @@
+"""A small time-delay network that learns a GMM's alignments. Vosk decodes networks only."""
+
+from collections.abc import Iterator
+
+from emofuse.jobs import report
+from emofuse.recognition.kaldi.data import MFCC_COUNT
+from emofuse.recognition.kaldi.gmm import leaf_count
+from emofuse.recognition.kaldi.workshop import Workshop
+
+LAYER_OFFSETS = ((-2, -1, 0, 1, 2), (-2, 0, 2), (-4, 0, 4))  # the frames that each layer joins
+WIDTH = 192
+LEARNING_RATES = (0.003, 0.002, 0.001, 0.0003)  # one for each epoch
+FRAMES_PER_EXAMPLE = 32
+EXAMPLES_PER_BATCH = 16
+
+
+def train_network(shop: Workshop, aligner: str, seed: int) -> None:
+    """Write `network.mdl`, which takes the plain MFCCs and shares the aligner's tree."""
+    leaves = leaf_count(shop, aligner)
+    context = sum(max(offsets) for offsets in LAYER_OFFSETS)
+    seed %= 2**30  # Kaldi's seeds are signed 32-bit numbers
+    shop.write("network.config", _layers(leaves))
+    shop.run(f"nnet3-init --srand={seed} network.config network.raw")
+    shop.run(f"ali-to-pdf {aligner}.mdl ark:{aligner}.ali ark:targets.ark")
+    shop.run(
+        f"ali-to-post ark:targets.ark ark:- | nnet3-get-egs --num-pdfs={leaves} --left-context={context}"
+        f" --right-context={context} --num-frames={FRAMES_PER_EXAMPLE} ark:mfcc.ark ark,s,cs:- ark:examples.ark"
+    )
+    for epoch, rate in enumerate(LEARNING_RATES, start=1):
+        report(f"training the network, epoch {epoch} of {len(LEARNING_RATES)}")
+        shop.run(f"nnet3-copy --learning-rate={rate} network.raw last.raw")
+        shop.run(
+            f"nnet3-shuffle-egs --srand={seed + epoch} ark:examples.ark ark:-"
+            f" | nnet3-merge-egs --minibatch-size=1:{EXAMPLES_PER_BATCH} ark:- ark:-"
+            " | nnet3-train --use-gpu=no last.raw ark:- network.raw"
+        )
+    shop.run(f"analyze-counts --binary=false --counts-dim={leaves} ark:targets.ark priors")
+    shop.run(f"nnet3-am-init {aligner}.mdl network.raw - | nnet3-am-adjust-priors - priors network.mdl")
+
+
+def _layers(leaves: int) -> Iterator[str]:
+    def node(name: str, source: str, settings: str) -> Iterator[str]:
+        yield f"component name={name} type={settings}"
+        yield f"component-node name={name} component={name} input={source}"
+
+    affine = "NaturalGradientAffineComponent input-dim={} output-dim={} max-change={}"
+    yield f"input-node name=input dim={MFCC_COUNT}"
+    yield from node("norm0", "input", f"BatchNormComponent dim={MFCC_COUNT}")
+    for layer, offsets in enumerate(LAYER_OFFSETS, start=1):
+        joined = ",".join(f"Offset(norm{layer - 1},{offset})" for offset in offsets)
+        inputs = len(offsets) * (MFCC_COUNT if layer == 1 else WIDTH)
+        yield from node(f"affine{layer}", f"Append({joined})", affine.format(inputs, WIDTH, 0.75))
+        yield from node(f"relu{layer}", f"affine{layer}", f"RectifiedLinearComponent dim={WIDTH}")
+        yield from node(f"norm{layer}", f"relu{layer}", f"BatchNormComponent dim={WIDTH}")
+    yield from node("scores", f"norm{len(LAYER_OFFSETS)}", affine.format(WIDTH, leaves, 1.5))
+    yield from node("softmax", "scores", f"LogSoftmaxComponent dim={leaves}")
+    yield "output-node name=output input=softmax objective=linear"

@@ -1,0 +1,76 @@
+"""A scratch folder in which Kaldi's programs run."""
+
+import os
+import re
+import shutil
+import subprocess
+import sys
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+
+from emofuse.errors import InputError
+
+# Where an install keeps its programs: a plain folder, a conda environment or a source tree.
+PROGRAM_FOLDERS = ("bin", "src/*bin", "tools/openfst/bin")
+
+
+@dataclass(frozen=True)
+class Workshop:
+    """Commands name only files in the folder, and utterances and words only by number.
+
+    So nothing that a user wrote ever reaches the shell.
+    """
+
+    folder: Path
+    programs: Path
+
+    def run(self, command: str) -> str:
+        """Run a shell pipeline and return what it prints."""
+        folders = [
+            self.programs,
+            *(found for pattern in PROGRAM_FOLDERS for found in sorted(self.programs.glob(pattern))),
+        ]
+        path = os.pathsep.join([*map(str, folders), os.environ.get("PATH", os.defpath)])
+        environment = os.environ | {
+            "PATH": path,
+            "LC_ALL": "C",
+            "OMP_NUM_THREADS": "1",
+            "OPENBLAS_NUM_THREADS": "1",
+        }
+        done = subprocess.run(
+            ["bash", "-o", "pipefail", "-c", command],
+            cwd=self.folder,
+            env=environment,
+            capture_output=True,
+            check=False,
+        )
+        log = done.stderr.decode(errors="replace")
+        print(f"$ {command}\n{log}", file=sys.stderr)
+        if missing := re.search(r"(\S+): command not found", log):
+            raise InputError(
+                f"The program {missing[1]} is not in {self.programs}. Training needs Kaldi, OpenFst and OpenGRM."
+            )
+        if done.returncode:
+            causes = [line for line in log.splitlines() if re.match("ERROR|FATAL|ASSERTION", line)] or log.splitlines()[
+                -3:
+            ]
+            raise InputError(
+                f"A Kaldi command failed with status {done.returncode}: {command}\n" + "\n".join(causes[:5])
+            )
+        return done.stdout.decode()
+
+    def write(self, name: str, lines: Iterable[object]) -> None:
+        (self.folder / name).write_text("".join(f"{line}\n" for line in lines), encoding="utf-8")
+
+
+@contextmanager
+def workshop(folder: Path, programs: Path) -> Iterator[Workshop]:
+    """An empty folder that is removed afterwards, as is whatever a killed job left in it."""
+    shutil.rmtree(folder, ignore_errors=True)
+    folder.mkdir(parents=True)
+    try:
+        yield Workshop(folder, programs)
+    finally:
+        shutil.rmtree(folder)

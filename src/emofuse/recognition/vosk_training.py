@@ -1,0 +1,45 @@
+"""Training an ordinary Vosk model folder on transcribed utterances."""
+
+import shutil
+from collections.abc import Sequence
+from pathlib import Path
+
+from emofuse.corpus.shards import Record
+from emofuse.recognition.kaldi.gmm import train_alignments
+from emofuse.recognition.kaldi.graph import write_graph, write_language_model
+from emofuse.recognition.kaldi.lexicon import SILENCE, Lexicon
+from emofuse.recognition.kaldi.network import train_network
+from emofuse.recognition.kaldi.workshop import workshop
+
+DECODER_OPTIONS = (
+    "--beam=13",
+    "--min-active=200",
+    "--max-active=7000",
+    "--lattice-beam=4",
+    "--acoustic-scale=0.1",
+    "--frame-subsampling-factor=1",
+    f"--endpoint.silence-phones={SILENCE}",
+)
+LAYOUT = {
+    "network.mdl": "am/final.mdl",
+    "mfcc.conf": "conf/mfcc.conf",
+    "model.conf": "conf/model.conf",
+    "HCLG.fst": "graph/HCLG.fst",
+    "words.txt": "graph/words.txt",
+    "word_boundary.int": "graph/phones/word_boundary.int",
+}
+
+
+def train_vosk_model(utterances: Sequence[Record], folder: Path, programs: Path, seed: int) -> None:
+    """The vocabulary, the language model and the acoustic model all come from `utterances` alone."""
+    texts = [utterance["text"] for utterance in utterances]
+    lexicon = Lexicon(word for text in texts for word in text.split())
+    with workshop(folder.with_name(f"{folder.name}.work"), programs) as shop:
+        aligner = train_alignments(shop, lexicon, utterances)
+        train_network(shop, aligner, seed)
+        write_language_model(shop, lexicon, texts)
+        write_graph(shop, aligner)
+        shop.write("model.conf", DECODER_OPTIONS)
+        for made, place in LAYOUT.items():
+            (folder / place).parent.mkdir(parents=True, exist_ok=True)
+            shutil.move(shop.folder / made, folder / place)

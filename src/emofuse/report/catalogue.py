@@ -1,0 +1,177 @@
+"""Every table and figure: when a study has it, its title, and how to read it."""
+
+from dataclasses import dataclass
+
+from emofuse.study.stages import Stages
+
+
+@dataclass(frozen=True)
+class Item:
+    section: str
+    title: str
+    caption: str
+
+
+TABLES = {
+    "scores": Item(
+        "Systems",
+        "Scores",
+        "UAR is the mean of the classes' recalls, and WAR the share of utterances that are right. NCE is above 0 "
+        "where the confidences say more than the accuracy alone does. No row was picked for its score.",
+    ),
+    "differences": Item(
+        "Systems",
+        "Paired differences",
+        "UAR of the first named less that of the second, on the same speakers. An interval that holds 0 shows "
+        "no difference. The intervals are not widened for the number of rows.",
+    ),
+    "confusion": Item(
+        "Systems", "Confusions of the final system", "How often each true label was given each predicted one."
+    ),
+    "recalls": Item(
+        "Systems",
+        "Recall by class, speaker and further column",
+        "A row's UAR covers only the classes that occur in it, so compare rows that have as many classes.",
+    ),
+    "choices": Item(
+        "Systems",
+        "What each fold chose",
+        "Each choice was made on that fold's training speakers alone. The fold `all` is the final model. "
+        "A word share of 0 means that fusion listens to the voice alone.",
+    ),
+    "predictions": Item(
+        "Systems",
+        "Predictions",
+        "Every held-out decision. Each figure under Scores can be recomputed from these.",
+    ),
+    "answer": Item(
+        "Words",
+        "How good must the recogniser be?",
+        "The narrowest beam whose UAR is shown to be within the margin of the widest beam's, testing downwards "
+        "from the widest. A narrower one may suffice too, but these speakers do not show it.",
+    ),
+    "recognisers": Item(
+        "Words",
+        "Recognisers",
+        "Each at its widest beam. Errors are in percent of the reference words, and WA is 100 less their sum.",
+    ),
+    "word-classifiers": Item(
+        "Words",
+        "Word classifiers",
+        "At the widest beam, with matched training. `chosen` is whichever did best on each fold's inner folds. "
+        "Prefer it to the best row, which flatters.",
+    ),
+    "words-by-beam": Item(
+        "Words",
+        "The words system at each beam",
+        "Word errors, and the recall of the classifier that each fold chose.",
+    ),
+    "sweep": Item(
+        "Words",
+        "The whole sweep",
+        "Matched training uses hypotheses of the same beam, best training those of the most accurate beam, and "
+        "reference training the transcripts.",
+    ),
+    "ngram-orders": Item(
+        "Words", "Salience by n-gram order", "Orders are cumulative: order 2 has single words and pairs."
+    ),
+    "salient-words": Item(
+        "Words",
+        "The most salient n-grams",
+        "Among those said ten times or more by the training speakers. Salience is 0 for an n-gram that is spread "
+        "like the classes. Some is always found by chance, so this list is no test.",
+    ),
+    "fusion": Item(
+        "Fusion",
+        "The voice fused with each word system",
+        "`words` is the word system alone. `rank` lets the more confident system decide, `mlp` is a small network "
+        "on both systems' scores, and `early` gives salience features to the acoustic SVM.",
+    ),
+    "fusion-by-beam": Item(
+        "Fusion",
+        "Fusion at each beam",
+        "Rank fusion with the word classifier that each fold chose at that beam.",
+    ),
+    "feature-groups": Item(
+        "Voice",
+        "Each feature group alone",
+        "With all of the group's features, and the SVM tuned in each fold.",
+    ),
+    "feature-count": Item(
+        "Voice",
+        "Recall by number of features",
+        "At the middle of the SVM's grid. The system does not choose from this table.",
+    ),
+    "kernels": Item(
+        "Voice", "Kernels", "Each is tuned inside each fold. The settings shown are those chosen most often."
+    ),
+    "balancing": Item(
+        "Voice",
+        "Class balancing",
+        "`weights` weighs the classes equally. `split` averages SVMs on equal parts of the larger class.",
+    ),
+    "feature-ranking": Item(
+        "Voice",
+        "Features by gain ratio",
+        "On all training speakers. A name reads contour.derivative.statistic.region.",
+    ),
+    "corpus": Item(
+        "Corpus",
+        "Utterances by split and class",
+        "`dev` is the training speakers, who are scored by cross-validation.",
+    ),
+    "skipped": Item("Corpus", "Skipped utterances", "Every utterance that is not scored, with the reason."),
+}
+
+FIGURES = {
+    "sweep": Item(
+        "Words",
+        "Recall against recognition accuracy",
+        "Each point is a beam. Where a curve is flat, a better recogniser buys nothing. The band is the 95% "
+        "interval of matched training. For WAR, chance is always naming the most common class.",
+    ),
+    "cost": Item(
+        "Words",
+        "Recall against decoding cost",
+        "Up and to the left is better. CPU times are this machine's, and vary from run to run.",
+    ),
+    "systems": Item(
+        "Fusion",
+        "Voice, words and both",
+        "Words still help where the fusion curve lies above the acoustic line. Bands are 95% intervals.",
+    ),
+    "feature": Item(
+        "Voice",
+        "Recall against the number of features",
+        "Features are added in order of gain ratio. Bands are 95% intervals.",
+    ),
+}
+
+
+def table_names(stages: Stages) -> list[str]:
+    experiments = stages.acoustic and stages.study["acoustic"]["experiments"]
+    wanted = {
+        "Words": bool(stages.sources),
+        "Fusion": stages.fusion,
+        "Voice": experiments,
+        "feature-ranking": stages.acoustic,
+    }
+    return [name for name, item in TABLES.items() if wanted.get(name, wanted.get(item.section, True))]
+
+
+def figure_names(stages: Stages) -> list[str]:
+    classifiers = dict.fromkeys(name for source in stages.swept for name in stages.classifiers(source))
+    kinds = [f"sweep-{name}" for name in classifiers]
+    kinds += ["cost"] * bool(stages.recognisers) + ["systems"] * bool(stages.fusion and stages.swept)
+    names = [f"{kind}-{split}" for kind in kinds for split in stages.plan["splits"]]
+    return names + ["feature-count"] * ("feature-count" in table_names(stages))
+
+
+def tables_of_figure(name: str) -> list[str]:
+    needs = {
+        "sweep": ["sweep"],
+        "cost": ["words-by-beam", "decoding-cost"],
+        "systems": ["words-by-beam", "fusion-by-beam", "scores"],
+        "feature": ["feature-count"],
+    }
+    return ["corpus", *needs[name.partition("-")[0]]]

@@ -1,0 +1,146 @@
+"""The figures. Each is drawn from the published tables alone, so the two cannot disagree."""
+
+from dataclasses import dataclass
+
+import pandas as pd
+from matplotlib.axes import Axes
+from matplotlib.figure import Figure
+from matplotlib.ticker import NullFormatter
+
+from emofuse.report.style import draw_level, draw_series, new_figure
+from emofuse.study.stages import REFERENCE
+
+SPLIT_NAMES = {"dev": "cross-validated on the training speakers", "test": "on the test split"}
+MEASURE_NAMES = {"uar": "Unweighted average recall (%)", "war": "Weighted average recall (%)"}
+
+
+@dataclass(frozen=True)
+class Sheet:
+    figure: Figure
+    title: str
+    recognisers: frozenset[str] = frozenset()  # those that it shows
+
+
+class Figures:
+    """`unit` is what recognition accuracy counts."""
+
+    def __init__(self, tables: dict[str, pd.DataFrame], unit: str) -> None:
+        self.tables, self.unit = tables, unit
+
+    def draw(self, name: str) -> Sheet:
+        if name == "feature-count":
+            return self.feature_count()
+        kind, _, split = name.rpartition("-")
+        if kind.startswith("sweep-"):
+            return self.sweep(kind.removeprefix("sweep-"), split)
+        return {"systems": self.systems, "cost": self.cost}[kind](split)
+
+    def sweep(self, classifier: str, split: str) -> Sheet:
+        """The first recogniser with each kind of training, and the others with matched training."""
+        rows = self._of_split("sweep", split)
+        reference = rows[(rows.recogniser == REFERENCE) & (rows.classifier == classifier.removesuffix("-confidence"))]
+        rows = rows[(rows.recogniser != REFERENCE) & (rows.classifier == classifier)]
+        rows = rows[(rows.recogniser == rows.recogniser.iloc[0]) | (rows.training == "matched")]
+        figure, panels = new_figure(2)
+        for axes, measure in zip(panels, MEASURE_NAMES, strict=True):
+            x = self._x_column(axes, rows)
+            for number, ((recogniser, training), curve) in enumerate(
+                rows.groupby(["recogniser", "training"], sort=False)
+            ):
+                _curve(
+                    axes,
+                    number,
+                    f"{recogniser}, {training} training",
+                    curve,
+                    x,
+                    measure,
+                    band=training == "matched",
+                )
+            for level in reference[measure]:
+                draw_level(axes, "reference transcripts", level)
+            self._finish(axes, measure, split)
+        return Sheet(figure, f"{classifier}, {SPLIT_NAMES[split]}", frozenset(rows.recogniser))
+
+    def systems(self, split: str) -> Sheet:
+        words, fused = (self._of_split(name, split) for name in ("words-by-beam", "fusion-by-beam"))
+        words = words[words.recogniser != REFERENCE]
+        figure, (axes,) = new_figure(1)
+        x = self._x_column(axes, words)
+        for number, (recogniser, curve) in enumerate(words.groupby("recogniser", sort=False)):
+            _curve(
+                axes,
+                2 * number,
+                f"fusion, {recogniser}",
+                fused[fused.recogniser == recogniser],
+                x,
+                band=not number,
+            )
+            _curve(axes, 2 * number + 1, f"words, {recogniser}", curve, x, band=not number)
+        draw_level(axes, "acoustic", self._of_split("scores", split).query("system == 'acoustic'").uar.item())
+        self._finish(axes, "uar", split)
+        return Sheet(figure, f"Voice, words and both, {SPLIT_NAMES[split]}", frozenset(words.recogniser))
+
+    def cost(self, split: str) -> Sheet:
+        rows = self._of_split("words-by-beam", split).merge(
+            self.tables["decoding-cost"][["recogniser", "beam", "cpu_per_audio_hour"]]
+        )
+        figure, (axes,) = new_figure(1)
+        for number, (recogniser, curve) in enumerate(rows.groupby("recogniser", sort=False)):
+            _curve(axes, number, f"words, {recogniser}", curve, "cpu_per_audio_hour")
+            for point in curve.dropna(subset="beam").itertuples():
+                axes.annotate(
+                    f"{point.beam:g}",
+                    (point.cpu_per_audio_hour, point.uar),
+                    (4, -9),
+                    textcoords="offset points",
+                    fontsize=7,
+                )
+        axes.set_xlim(left=0)
+        axes.set_xlabel("CPU seconds for an hour of audio (each point shows its beam)")
+        self._finish(axes, "uar", split)
+        return Sheet(figure, f"Recall against decoding cost, {SPLIT_NAMES[split]}")
+
+    def feature_count(self) -> Sheet:
+        rows = self.tables["feature-count"]
+        figure, (axes,) = new_figure(1)
+        for number, (split, curve) in enumerate(rows.groupby("split")):
+            _curve(axes, number, split, curve, "features")
+        counts = sorted(set(rows.features))
+        axes.set(xscale="log", xlabel="Features kept, by gain ratio")
+        axes.set_xticks(counts, [str(count) for count in counts])
+        axes.xaxis.set_minor_formatter(NullFormatter())
+        self._finish(axes, "uar", "dev")
+        return Sheet(figure, "Recall against the number of acoustic features")
+
+    def _of_split(self, name: str, split: str) -> pd.DataFrame:
+        table = self.tables[name]
+        return table[table.split == split]
+
+    def _x_column(self, axes: Axes, rows: pd.DataFrame) -> str:
+        known = rows.wa.notna().all()
+        axes.set_xlabel(f"{self.unit.capitalize()} accuracy (%)" if known else "Decoder beam")
+        return "wa" if known else "beam"
+
+    def _finish(self, axes: Axes, measure: str, split: str) -> None:
+        sizes = self._of_split("corpus", split).utterances
+        draw_level(
+            axes,
+            "chance",
+            100 / len(sizes) if measure == "uar" else 100 * sizes.max() / sizes.sum(),
+            chance=True,
+        )
+        axes.set_ylabel(MEASURE_NAMES[measure])
+
+
+def _curve(
+    axes: Axes, number: int, label: str, rows: pd.DataFrame, x: str, measure: str = "uar", band: bool = True
+) -> None:
+    rows = rows.sort_values(x, kind="stable")
+    draw_series(
+        axes,
+        number,
+        label,
+        rows[x],
+        rows[measure],
+        (rows[f"{measure}_low"], rows[f"{measure}_high"]) if band else None,
+    )

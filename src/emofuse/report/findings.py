@@ -1,0 +1,73 @@
+"""The findings in plain sentences, each computed from the tables."""
+
+from collections.abc import Iterator
+from typing import Any
+
+import pandas as pd
+
+from emofuse.report.display import with_interval
+from emofuse.study.stages import CHOSEN, REFERENCE, SIMULATED
+
+SPLITS = {"dev": "In cross-validation on the training speakers", "test": "On the test split"}
+SUBJECTS = {"acoustic": "The voice alone", "words": "The words alone", "final": "The final system"}
+
+
+def findings(tables: dict[str, pd.DataFrame], unit: str) -> dict[str, list[str]]:
+    """Sentences for each split, under its heading."""
+    found = {}
+    for split in tables["scores"].split.unique():
+        own = {name: table[table.split == split] for name, table in tables.items() if "split" in table}
+        chance = 100 / len(own["corpus"])
+        found[SPLITS[split]] = [
+            *_systems(own["scores"], chance),
+            *_fusion(own["differences"]),
+            *(_references(own["word-classifiers"], chance) if "word-classifiers" in own else ()),
+            *(
+                _answer(row, tables.get("decoding-cost"), unit)
+                for row in own.get("answer", pd.DataFrame()).itertuples()
+            ),
+        ]
+    return found
+
+
+def _uar(row: Any) -> str:
+    return f"{with_interval(row.uar, row.uar_low, row.uar_high)}"
+
+
+def _systems(scores: pd.DataFrame, chance: float) -> Iterator[str]:
+    for row in scores[scores.system.isin(SUBJECTS)].itertuples():
+        if pd.isna(row.uar_low):
+            verdict = "With one speaker there is no interval."
+        else:
+            verdict = f"That is {'' if row.uar_low > chance else 'not shown to be '}above chance ({chance:.3g})."
+        yield f"{SUBJECTS[row.system]}: UAR {_uar(row)}. {verdict}"
+
+
+def _fusion(differences: pd.DataFrame) -> Iterator[str]:
+    for row in differences[differences.comparison == "fusion - acoustic"].itertuples():
+        verdict = "helps" if row.low > 0 else "does harm" if row.high < 0 else "is not shown to help"
+        change = with_interval(row.difference, row.low, row.high)
+        yield f"Adding the words to the voice {verdict}: UAR changes by {change} points."
+
+
+def _references(classifiers: pd.DataFrame, chance: float) -> Iterator[str]:
+    for row in classifiers[(classifiers.recogniser == REFERENCE) & (classifiers.classifier == CHOSEN)].itertuples():
+        verdict = "tell the classes apart" if row.uar_low > chance else "are not shown to tell the classes apart"
+        yield f"The words of the reference transcripts {verdict}: UAR {_uar(row)}."
+
+
+def _answer(row: Any, costs: pd.DataFrame | None, unit: str) -> str:
+    subject = "With simulated errors" if row.recogniser == SIMULATED else f"With the recogniser {row.recogniser}"
+    reasons = {
+        "no emotion shown in the words": "the words are not shown to carry the emotion",
+        "too few speakers": f"the data are too few to show a loss of under {row.margin:g} points, or any loss",
+        "only one beam": "there is only one beam",
+    }
+    if row.verdict in reasons:
+        return f"{subject}, no required accuracy can be given: {reasons[row.verdict]}."
+    facts = [f"a {unit} accuracy of {row.wa:.1f}%"] if pd.notna(row.wa) else []
+    if costs is not None and pd.notna(row.beam):
+        cost = costs[(costs.recogniser == row.recogniser) & (costs.beam == row.beam)].cpu_per_audio_hour.item()
+        facts.append(f"beam {row.beam:g} ({cost:.0f} CPU seconds for an hour of audio)")
+    further = " That is the lowest tried." if row.verdict == "every beam suffices" else " The next step down is not."
+    return f"{subject}, {' at '.join(facts)} is shown to keep UAR within {row.margin:g} points of the most accurate setting's.{further}"

@@ -1,0 +1,50 @@
+"""Tables of the recognisers and of the word classifiers."""
+
+import pandas as pd
+
+from emofuse.evaluation.decisions import MEASURES, measure
+from emofuse.evaluation.design import Design
+from emofuse.study.stages import CHOSEN, NO_BEAM, REFERENCE
+
+PLACE = ["recogniser", "beam", "split"]
+ERRORS = ["substitutions", "deletions", "insertions"]
+
+
+def accuracy_table(errors: dict[str, pd.DataFrame], labels: pd.DataFrame, with_reference: bool) -> pd.DataFrame:
+    """WA and each kind of error, in percent of the reference words, for each recogniser, beam and split."""
+    splits = labels[["id"]].assign(split=labels.test.map({False: "dev", True: "test"}))
+    parts = []
+    for name, counted in errors.items():
+        sums = counted.merge(splits, on="id").groupby(["beam", "split"], as_index=False)[["words", *ERRORS]].sum()
+        shares = 100 * sums[ERRORS].div(sums.words.where(sums.words > 0), axis=0)
+        parts.append(
+            sums[["beam", "split"]].assign(recogniser=name, wa=100 - shares.sum(axis=1, skipna=False)).join(shares)
+        )
+    if with_reference:
+        perfect = {"recogniser": REFERENCE, "beam": NO_BEAM, "wa": 100.0} | dict.fromkeys(ERRORS, 0.0)
+        parts.append(pd.DataFrame({"split": sorted(splits.split.unique())}).assign(**perfect))
+    types = {"recogniser": str, "beam": float, "split": str} | dict.fromkeys(["wa", *ERRORS], float)
+    return (pd.concat(parts) if parts else pd.DataFrame(columns=list(types)))[list(types)].astype(types)
+
+
+def word_tables(design: Design, decisions: dict[str, pd.DataFrame], accuracy: pd.DataFrame) -> dict[str, pd.DataFrame]:
+    """sweep, words_by_beam, word_classifiers and recognisers, from each source's decisions."""
+    measured = pd.concat(
+        measure(design, table, ["classifier", "beam", "training"])
+        .sort_values(["split", "beam"], kind="stable")
+        .assign(recogniser=name)
+        for name, table in decisions.items()
+    ).merge(accuracy, how="left", on=PLACE)
+    sweep = measured[measured.classifier != CHOSEN]
+    widest = measured[
+        (measured.beam == measured.groupby("recogniser").beam.transform("max")) & (measured.training == "matched")
+    ]
+    papers_classifier = "salience" if "salience" in set(widest.classifier) else CHOSEN
+    return {
+        "sweep": sweep[[*PLACE, "wa", "classifier", "training", *MEASURES]],
+        "words_by_beam": measured.loc[measured.classifier == CHOSEN, [*PLACE, "wa", *ERRORS, *MEASURES]],
+        "word_classifiers": widest[[*PLACE, "wa", "classifier", *MEASURES]],
+        "recognisers": widest.loc[
+            widest.classifier == papers_classifier, [*PLACE, "wa", *ERRORS, "classifier", *MEASURES]
+        ],
+    }

@@ -1,0 +1,61 @@
+"""From study files and command-line settings to one checked study with every default filled in."""
+
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+from typing import Any
+
+from emofuse.errors import raise_problems
+from emofuse.study import schema
+from emofuse.study.document import Key, read_document
+
+Study = dict[str, Any]
+
+
+def load_study(files: Sequence[Path], overrides: dict[str, Any] | None = None) -> Study:
+    """Merge the files in order, then the overrides.
+
+    A path in a file is relative to that file, and one in the overrides to the working folder.
+    """
+    study: Study = {}
+    places: dict[Key, str] = {}
+    for path in files:
+        document = read_document(path)
+        _merge(study, schema.typed(document.values, schema.study_schema(), path.resolve().parent))
+        places |= document.places
+    overrides = schema.typed(overrides or {}, schema.study_schema(), Path.cwd())
+    _merge(study, overrides)
+    places |= dict.fromkeys(_leaves(overrides), "--config")
+
+    def placed(key: Key, problem: str) -> str:
+        nearest = next(key[:length] for length in range(len(key), -1, -1) if key[:length] in places)
+        return f"{places[nearest]}: {problem}"
+
+    raise_problems([placed(*problem) for problem in schema.problems(study, schema.study_schema())])
+    study = schema.with_defaults(study, schema.study_schema())
+    raise_problems([placed(*problem) for problem in _contradictions(study)])
+    study["beams"] = sorted(set(study["beams"]))
+    return study
+
+
+def _contradictions(study: Study) -> Iterator[tuple[Key, str]]:
+    pitch = study["acoustic"]["features"]
+    if pitch["pitch_ceiling"] < 2 * pitch["pitch_floor"]:
+        yield ("acoustic", "features"), "`pitch_ceiling` must be at least twice `pitch_floor`."
+    if study["simulation"]["deletions"] + study["simulation"]["insertions"] > 1:
+        yield ("simulation",), "the shares `deletions` and `insertions` add up to more than 1."
+
+
+def _merge(study: dict[str, Any], changes: dict[str, Any]) -> None:
+    for name, value in changes.items():
+        if value and isinstance(value, dict) and isinstance(study.get(name), dict):
+            _merge(study[name], value)
+        else:  # an empty mapping replaces too, so that `recognisers={}` means none
+            study[name] = value
+
+
+def _leaves(values: dict[str, Any], key: Key = ()) -> Iterator[Key]:
+    for name, value in values.items():
+        if value and isinstance(value, dict):
+            yield from _leaves(value, (*key, name))
+        else:
+            yield (*key, name)

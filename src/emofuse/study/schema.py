@@ -1,0 +1,110 @@
+"""What the study's schema does to values: types them, checks them and fills in defaults."""
+
+import copy
+import math
+from collections.abc import Iterator
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+import yaml
+from jsonschema import Draft202012Validator
+
+from emofuse.errors import suggestion
+from emofuse.locations import PROJECT
+from emofuse.study.document import Key
+
+Schema = dict[str, Any]
+BOOLEANS = {"true": True, "yes": True, "on": True, "false": False, "no": False, "off": False}
+
+
+@cache
+def study_schema() -> Schema:
+    return yaml.safe_load((PROJECT / "workflow/schemas/study.schema.yaml").read_bytes())
+
+
+def typed(value: Any, schema: Schema, folder: Path) -> Any:
+    """Give text the type that the schema asks for, and make paths absolute from `folder`.
+
+    What does not fit is left as it is, for `problems` to name.
+    """
+    kind = schema.get("type")
+    if isinstance(value, dict):
+        return {
+            name: typed(item, _child(schema, name), folder)
+            for name, item in value.items()
+            if item is not None or name not in schema.get("properties", {})
+        }
+    if kind == "array":
+        items = value if isinstance(value, list) else [value]
+        return [typed(item, schema["items"], folder) for item in items]
+    if isinstance(value, list) or value is None:
+        return value
+    text = str(value).strip()
+    if kind in ("number", "integer"):
+        return _number(text)
+    if kind == "boolean":
+        return BOOLEANS.get(text.lower(), text)
+    if schema.get("format") == "path":
+        return str((folder / Path(text).expanduser()).resolve())
+    return text.lower() if "enum" in schema else text
+
+
+def problems(values: dict[str, Any], root: Schema) -> Iterator[tuple[Key, str]]:
+    """Each key that breaks the schema, with a sentence on how."""
+    for error in Draft202012Validator(root).iter_errors(values):
+        key, schema = tuple(error.absolute_path), dict(error.schema)  # type: ignore[arg-type]
+        name = ".".join(part for part in key if isinstance(part, str))
+        if error.validator == "additionalProperties":
+            for unknown in sorted(set(error.instance) - set(schema["properties"])):  # type: ignore[call-overload]
+                full_name = f"{name}.{unknown}" if name else unknown
+                yield (
+                    (*key, unknown),
+                    f"unknown key `{full_name}`. {suggestion(unknown, schema['properties'])}",
+                )
+        elif error.validator == "enum":
+            yield (
+                key,
+                f"`{name}` cannot be '{error.instance}'. {suggestion(str(error.instance), schema['enum'])}",
+            )
+        elif "hint" in schema and error.validator != "type":
+            yield key, f"`{name}`: {schema['hint']}"
+        else:
+            yield key, f"`{name}`: {error.message}." if name else f"{error.message}."
+
+
+def with_defaults(value: Any, schema: Schema) -> Any:
+    if not isinstance(value, dict):
+        return value
+    defaults = {
+        name: copy.deepcopy(child["default"])
+        for name, child in schema.get("properties", {}).items()
+        if "default" in child and name not in value
+    }
+    return {name: with_defaults(item, _child(schema, name)) for name, item in (value | defaults).items()}
+
+
+def _child(schema: Schema, name: str) -> Schema:
+    return schema.get("properties", {}).get(name) or schema.get("additionalProperties") or {}
+
+
+def _number(text: str) -> float | str:
+    try:
+        number = float(text)
+    except ValueError:
+        return text
+    if not math.isfinite(number):
+        return text
+    return int(number) if number.is_integer() else number
+
+
+def checked_section(key: tuple[str, ...], values: dict[str, Any]) -> dict[str, Any]:
+    """Settings passed from Python, checked and completed as that section of a study would be."""
+    schema = study_schema()
+    for name in key:
+        schema = schema["properties"][name]
+    if values:
+        values = typed(values, schema, Path.cwd())
+        if found := [problem for _, problem in problems(values, schema)]:
+            raise ValueError(" ".join(found))
+    return with_defaults(values, schema)

@@ -1,0 +1,85 @@
+"""Which stages a study runs on its corpus, and why the others are left out."""
+
+import math
+from dataclasses import dataclass
+from typing import Any
+
+REFERENCE, SIMULATED = "reference", "simulated"
+NO_BEAM = math.inf  # the references, and any recogniser that has no beam
+CHOSEN = "chosen"  # the word classifier that each fold chose on its inner folds
+
+
+@dataclass(frozen=True)
+class Stages:
+    study: dict[str, Any]
+    plan: dict[str, Any]
+
+    @property
+    def acoustic(self) -> bool:
+        return bool(self.plan["shards"])
+
+    @property
+    def recognisers(self) -> list[str]:
+        return list(self.plan["decoding"])
+
+    @property
+    def sources(self) -> list[str]:
+        """Where words come from: the recognisers, then simulated errors, then the transcripts."""
+        if not self.plan["all_transcripts"]:
+            return self.recognisers
+        when = self.study["simulation"]["when"]
+        simulated = when == "always" or (when == "text-only" and not self.acoustic)
+        return [*self.recognisers, *[SIMULATED] * simulated, REFERENCE]
+
+    @property
+    def swept(self) -> list[str]:
+        return [source for source in self.sources if source != REFERENCE]
+
+    @property
+    def real_sources(self) -> list[str]:
+        """The first of these feeds the `words` system."""
+        return [source for source in self.sources if source != SIMULATED]
+
+    @property
+    def scored(self) -> list[str]:
+        """The sources whose word errors can be counted."""
+        return self.swept if self.plan["some_transcripts"] else []
+
+    @property
+    def decodings(self) -> list[tuple[str, float]]:
+        return [(name, beam) for name in self.recognisers for beam in self.beams(name)]
+
+    @property
+    def fusion(self) -> bool:
+        return self.acoustic and bool(self.sources)
+
+    @property
+    def early_fusion_sources(self) -> list[str]:
+        return self.real_sources if self.fusion and self.study["acoustic"]["experiments"] else []
+
+    def beams(self, source: str) -> list[float]:
+        """For simulated errors, the word accuracies that they aim at stand in for beams."""
+        if source == SIMULATED:
+            return sorted(set(self.study["simulation"]["accuracies"]))
+        return [NO_BEAM] if source == REFERENCE else self.study["beams"]
+
+    def classifiers(self, source: str) -> list[str]:
+        """Where every confidence is 1, a confidence-weighted classifier gives way to its plain form."""
+        names = self.study["words"]["classifiers"]
+        if source in (REFERENCE, SIMULATED):
+            return list(dict.fromkeys(name.removesuffix("-confidence") for name in names))
+        return names
+
+    def left_out(self) -> list[str]:
+        some, every = self.plan["some_transcripts"], self.plan["all_transcripts"]
+        reasons = {
+            "Acoustics, recognition and fusion: the corpus has no audio.": not self.acoustic,
+            "Recognition and the beam sweep: the study names no recogniser.": self.acoustic and not self.recognisers,
+            "Word classifiers and fusion: there is no recogniser, and not every utterance has a transcript.": not self.sources,
+            "Word accuracy: there are no transcripts, so the sweep is drawn against the beam.": self.recognisers
+            and not some,
+            "Training and testing on references: not every utterance has a transcript.": self.recognisers and not every,
+            "The acoustic experiments: `acoustic.experiments` is off.": self.acoustic
+            and not self.study["acoustic"]["experiments"],
+        }
+        return [reason for reason, applies in reasons.items() if applies]

@@ -1,0 +1,8 @@
+cores: all
+scheduler: greedy  # the default starts a solver at every step
+quiet: [rules, reason, host]
+rerun-incomplete: true
+# Snakemake's lock outlives a killed run. The workflow holds one of its own that does not.
+nolock: true
+# An input that was written anew with the same content reruns nothing.
+max-checksum-file-size: 200MB

@@ -1,0 +1,131 @@
+"""The study, and the few helpers that every stage's rules use."""
+
+import json
+import os
+import shlex
+import sys
+from functools import cache
+from pathlib import Path
+
+PROJECT = Path(workflow.basedir)
+# A checkout runs its own code, here and in every job, whichever emofuse is installed.
+if (PROJECT / "src/emofuse").is_dir():
+    sys.path.insert(0, str(PROJECT / "src"))
+    os.environ.update(PYTHONPATH=os.pathsep.join(filter(None, [sys.path[0], os.getenv("PYTHONPATH")])))
+# Snakemake puts the interpreter's path into shell commands unquoted.
+sys.executable = shlex.quote(sys.executable)
+
+from filelock import FileLock, Timeout
+
+from emofuse.corpus.watch import corpus_version
+from emofuse.digests import code_digest, file_digest
+from emofuse.errors import InputError
+from emofuse.locations import DEMO_STUDY, cache_folder
+from emofuse.recognition.vosk_folder import model_version
+from emofuse.report.catalogue import TABLES, figure_names, table_names, tables_of_figure
+from emofuse.study.load import load_study
+from emofuse.study.stages import REFERENCE, SIMULATED, Stages
+
+os.environ.setdefault("MPLCONFIGDIR", str(cache_folder() / "matplotlib"))
+
+# There is no `configfile:` directive, since Snakemake would merge the demo's settings into every study.
+try:
+    SETTINGS = load_study(workflow.overwrite_configfiles or [DEMO_STUDY], workflow.config_settings.config)
+except InputError as error:
+    raise WorkflowError(str(error)) from None
+
+STUDY = Path("results") / SETTINGS["name"]
+ENVIRONMENT = str(PROJECT / "envs/emofuse.yaml")
+STUDY_LOCK = FileLock(STUDY / ".lock")
+
+
+wildcard_constraints:
+    beam=r"[\d.e-]+|inf",
+    fold=r"\d+|all",
+    model=r"[0-9a-f]{16}|ready",
+    recogniser=rf"(?!{SIMULATED}/)[\w-]+",
+    shard=r"[0-9a-f]{16}",
+    source=r"[\w-]+",
+
+
+def lock_study():
+    try:
+        STUDY_LOCK.acquire(blocking=False)
+    except Timeout:
+        raise WorkflowError(f"Another run is at work in {STUDY}. Wait for it, or stop it.") from None
+
+
+def code(script):
+    return code_digest(PROJECT / f"workflow/scripts/{script}.py")
+
+
+def log_file(name):
+    return STUDY / f"logs/{name}.log"
+
+
+def timing_file(name):
+    return STUDY / f"timings/{name}.tsv"
+
+
+def table(name):
+    """CPU times differ from run to run, so they are kept apart from the tables, which do not."""
+    return STUDY / ("tables" if name in TABLES else "timings") / f"{name}.csv"
+
+
+def tables(*names):
+    return {name.replace("-", "_"): report(table(name), category=TABLES[name].section) for name in names}
+
+
+def stages():
+    """What the study runs. Until the corpus has been read, this makes Snakemake read it first."""
+    plan = Path(checkpoints.read_corpus.get().output.plan)
+    return stages_of(plan, plan.stat().st_mtime_ns)
+
+
+@cache
+def stages_of(plan, version):
+    return Stages(SETTINGS, json.loads(plan.read_bytes()))
+
+
+def after_planning(files):
+    """Snakemake then judges the jobs behind `files` by what the corpus rule changed, not by its having run."""
+    return lambda wildcards: stages() and files
+
+
+def planned(choose):
+    """An input or parameter that depends on the plan: `choose` takes the stages and the wildcards."""
+    return lambda wildcards: choose(stages(), wildcards)
+
+
+def per_source(pattern, sources=lambda stages: stages.sources):
+    return planned(lambda stages, _: [str(pattern).format(source=source) for source in sources(stages)])
+
+
+def shard_file(wildcard):
+    """A shard is named by its content, so its date means nothing."""
+    return ancient(planned(lambda _, wildcards: STUDY / f"corpus/shards/{wildcards[wildcard]}.json"))
+
+
+def hypothesis_files(source, beams):
+    if source == REFERENCE:
+        return []
+    return [STUDY / f"hypotheses/{source}/beam-{beam}.parquet" for beam in beams]
+
+
+def widest_words(stages, source):
+    return (hypothesis_files(source, stages.beams(source)) or [STUDY / "corpus/transcripts.parquet"])[-1]
+
+
+def model_folder(wildcards):
+    """A ready model is no input: Snakemake would judge it by its folder's date."""
+    return SETTINGS["recognisers"][wildcards.recogniser].get("vosk") or str(trained_model(wildcards))
+
+
+def trained_model(wildcards):
+    return [] if wildcards.model == "ready" else STUDY / f"models/{wildcards.recogniser}/{wildcards.model}"
+
+
+@cache
+def ready_model_version(recogniser):
+    folder = SETTINGS["recognisers"][recogniser].get("vosk")
+    return model_version(Path(folder)) if folder else None

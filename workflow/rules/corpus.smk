@@ -1,0 +1,33 @@
+"""From a manifest or a corpus folder to tables, folds and the plan of shards."""
+
+
+checkpoint read_corpus:
+    """Check the corpus, and plan the jobs. Only audio files that have changed are read."""
+    localrule: True
+    output:
+        plan=STUDY / "corpus/plan.json",
+        audio=STUDY / "corpus/audio.parquet",
+        transcripts=STUDY / "corpus/transcripts.parquet",
+        labels=STUDY / "corpus/labels.parquet",
+        details=STUDY / "corpus/details.parquet",
+        skipped=STUDY / "corpus/skipped.parquet",
+        folds=STUDY / "corpus/folds.parquet",
+        shards=directory(STUDY / "corpus/shards"),
+    params:
+        study={key: SETTINGS[key] for key in ("corpus", "folds", "seed", "recognisers", "shard_minutes")}
+        | {"acoustic": {"features": SETTINGS["acoustic"]["features"]}},
+        version=corpus_version(STUDY / "corpus/sources.json"),
+        code=code("read_corpus"),
+    log:
+        log_file("read_corpus"),
+    benchmark:
+        timing_file("read_corpus")
+    conda:
+        ENVIRONMENT
+    script:
+        "../scripts/read_corpus.py"
+
+
+CORPUS = rules.read_corpus.output
+DESIGN = {"labels": CORPUS.labels, "folds": CORPUS.folds}
+NOTES = planned(lambda stages, _: stages.plan["notes"])

@@ -1,0 +1,194 @@
+"""Tables, figures and the report."""
+
+SOURCES = planned(lambda stages, _: stages.sources)
+
+
+rule tabulate_systems:
+    input:
+        **DESIGN,
+        audio=CORPUS.audio,
+        details=CORPUS.details,
+        skipped=CORPUS.skipped,
+        scores=rules.fuse.output.scores,
+    output:
+        **tables("corpus", "skipped", "scores", "predictions", "confusion", "recalls"),
+    params:
+        notes=NOTES,
+        code=code("tabulate_systems"),
+    log:
+        log_file("tabulate_systems"),
+    benchmark:
+        timing_file("tabulate_systems")
+    conda:
+        ENVIRONMENT
+    script:
+        "../scripts/tabulate_systems.py"
+
+
+rule tabulate_ranking:
+    input:
+        ranking=rules.fit_acoustic.output.ranking.format(fold="all"),
+    output:
+        **tables("feature-ranking"),
+    params:
+        notes=NOTES,
+        code=code("tabulate_ranking"),
+    log:
+        log_file("tabulate_ranking"),
+    benchmark:
+        timing_file("tabulate_ranking")
+    conda:
+        ENVIRONMENT
+    script:
+        "../scripts/tabulate_ranking.py"
+
+
+rule tabulate_acoustic:
+    input:
+        **DESIGN,
+        experiments=ACOUSTIC["experiments"],
+        linguistic=per_source(rules.fuse_early.output.group, lambda stages: stages.early_fusion_sources[:1]),
+    output:
+        **tables("feature-groups", "feature-count", "kernels", "balancing"),
+    params:
+        notes=NOTES,
+        code=code("tabulate_acoustic"),
+    log:
+        log_file("tabulate_acoustic"),
+    benchmark:
+        timing_file("tabulate_acoustic")
+    conda:
+        ENVIRONMENT
+    script:
+        "../scripts/tabulate_acoustic.py"
+
+
+rule tabulate_words:
+    input:
+        **DESIGN,
+        decisions=per_source(rules.classify_words.output.decisions),
+        errors=per_source(rules.score_words.output.errors, lambda stages: stages.scored),
+    output:
+        **tables("sweep", "words-by-beam", "word-classifiers", "recognisers", "answer"),
+        accuracy=STUDY / "scores/accuracy.parquet",
+    params:
+        sources=SOURCES,
+        margin=SETTINGS["margin"],
+        notes=NOTES,
+        code=code("tabulate_words"),
+    log:
+        log_file("tabulate_words"),
+    benchmark:
+        timing_file("tabulate_words")
+    conda:
+        ENVIRONMENT
+    script:
+        "../scripts/tabulate_words.py"
+
+
+rule tabulate_fusion:
+    input:
+        late=per_source(rules.compare_fusions.output.measures),
+        early=per_source(rules.fuse_early.output.measures, lambda stages: stages.early_fusion_sources),
+        accuracy=rules.tabulate_words.output.accuracy,
+    output:
+        **tables("fusion", "fusion-by-beam"),
+    params:
+        notes=NOTES,
+        code=code("tabulate_fusion"),
+    log:
+        log_file("tabulate_fusion"),
+    benchmark:
+        timing_file("tabulate_fusion")
+    conda:
+        ENVIRONMENT
+    script:
+        "../scripts/tabulate_fusion.py"
+
+
+rule tabulate_differences:
+    input:
+        **DESIGN,
+        scores=rules.fuse.output.scores,
+        decisions=per_source(rules.classify_words.output.decisions),
+    output:
+        **tables("differences"),
+    params:
+        sources=SOURCES,
+        notes=NOTES,
+        code=code("tabulate_differences"),
+    log:
+        log_file("tabulate_differences"),
+    benchmark:
+        timing_file("tabulate_differences")
+    conda:
+        ENVIRONMENT
+    script:
+        "../scripts/tabulate_differences.py"
+
+
+rule tabulate_cost:
+    input:
+        audio=CORPUS.audio,
+        costs=planned(
+            lambda stages, _: [
+                rules.gather_hypotheses.output.cost.format(recogniser=name, beam=beam) for name, beam in stages.decodings
+            ]
+        ),
+    output:
+        cost=table("decoding-cost"),
+    params:
+        decodings=planned(lambda stages, _: stages.decodings),
+        notes=NOTES,
+        code=code("tabulate_cost"),
+    log:
+        log_file("tabulate_cost"),
+    benchmark:
+        timing_file("tabulate_cost")
+    conda:
+        ENVIRONMENT
+    script:
+        "../scripts/tabulate_cost.py"
+
+
+rule draw_figure:
+    input:
+        tables=lambda wildcards: map(table, tables_of_figure(wildcards.figure)),
+    output:
+        png=report(STUDY / "figures/{figure}.png", category="Figures"),
+        pdf=STUDY / "figures/{figure}.pdf",
+    params:
+        unit=SETTINGS["accuracy_unit"],
+        notes=NOTES,
+        code=code("draw_figure"),
+    log:
+        log_file("draw_figure/{figure}"),
+    benchmark:
+        timing_file("draw_figure/{figure}")
+    conda:
+        ENVIRONMENT
+    script:
+        "../scripts/draw_figure.py"
+
+
+rule publish:
+    """The report, the summary and the LaTeX tables."""
+    input:
+        plan=CORPUS.plan,
+        tables=planned(lambda stages, _: map(table, table_names(stages) + ["decoding-cost"] * bool(stages.decodings))),
+        figures=planned(lambda stages, _: expand(rules.draw_figure.output, figure=figure_names(stages))),
+    output:
+        page=report(STUDY / "report.html", category="Report"),
+        summary=STUDY / "summary.txt",
+        latex=directory(STUDY / "latex"),
+    params:
+        study=SETTINGS,
+        code=code("publish"),
+    log:
+        log_file("publish"),
+    benchmark:
+        timing_file("publish")
+    conda:
+        ENVIRONMENT
+    script:
+        "../scripts/publish.py"

@@ -1,0 +1,316 @@
+# Every key of a study, with its default. `hint` is the message for a value that does not fit.
+$schema: https://json-schema.org/draft/2020-12/schema
+type: object
+additionalProperties: false
+required: [name, corpus]
+properties:
+  name:
+    description: Results go to `results/NAME/` under the working folder.
+    type: string
+    pattern: '^\w([\w. -]{0,78}\w)?$'
+    hint: use up to 80 letters, digits, spaces, dots, dashes and underscores, with a letter or digit at each end.
+  seed:
+    description: Seeds every random choice.
+    type: integer
+    minimum: 0
+    maximum: 4294967295
+    default: 0
+  corpus:
+    type: object
+    additionalProperties: false
+    anyOf: [{required: [path]}, {required: [download]}]
+    hint: give `path`, a manifest or a corpus folder.
+    properties:
+      path:
+        description: A manifest, or a corpus folder in a known layout.
+        type: string
+        format: path
+      download:
+        type: object
+        additionalProperties: false
+        required: [url, checksum]
+        properties:
+          url:
+            description: A zip archive of the corpus, fetched when there is no `path`.
+            type: string
+          checksum:
+            description: The archive's checksum, as `md5:HEX` or `sha256:HEX`.
+            type: string
+            pattern: '^(md5:[0-9a-fA-F]{32}|sha256:[0-9a-fA-F]{64})$'
+            hint: write it as md5:HEX or sha256:HEX.
+          folder:
+            description: The corpus folder inside the archive.
+            type: string
+            default: .
+      columns:
+        description: "The manifest's own heading for a column, such as `{label: emotion}`."
+        type: object
+        propertyNames:
+          enum: [id, path, speaker, label, transcript, split, start, end, channel]
+        additionalProperties: {type: string}
+        default: {}
+      classes:
+        description: The labels that make up each class. With none, each label is a class.
+        type: object
+        additionalProperties: {type: array, items: {type: string}}
+        default: {}
+      ignore:
+        description: Labels whose utterances are left out of classification, and listed.
+        type: array
+        items: {type: string}
+        default: []
+      test_speakers:
+        description: Speakers held out as the test split.
+        type: array
+        items: {type: string}
+        default: []
+      accept_shared_speakers:
+        description: Go on although a speaker is in both splits. Every table then says so.
+        type: boolean
+        default: false
+      skip_unreadable:
+        description: List and leave out audio that cannot be used, instead of stopping.
+        type: boolean
+        default: false
+      synthetic:
+        description: Marks every table and figure as coming from synthetic speech.
+        type: boolean
+        default: false
+  folds:
+    type: object
+    additionalProperties: false
+    default: {}
+    properties:
+      count:
+        description: Cross-validation folds. A count of at least the speakers leaves one out at a time.
+        type: integer
+        minimum: 2
+        default: 10
+      inner:
+        description: Folds inside each training set, on which every choice is made.
+        type: integer
+        minimum: 2
+        default: 5
+      by:
+        description: What a fold keeps whole. With `utterance`, scores are marked as optimistic.
+        type: string
+        enum: [speaker, utterance]
+        default: speaker
+  recognisers:
+    description: Recognisers by a name of your choice. The first one feeds the `words` system.
+    type: object
+    propertyNames:
+      pattern: '^(?!reference$|simulated$)\w[\w-]{0,39}$'
+      hint: a name has up to 40 letters, digits, dashes and underscores, and is neither `reference` nor `simulated`.
+    additionalProperties:
+      type: object
+      additionalProperties: false
+      oneOf: [{required: [vosk]}, {required: [train]}]
+      hint: give either `vosk`, a model folder, or `train`.
+      properties:
+        vosk:
+          description: A Vosk model folder.
+          type: string
+          format: path
+        train:
+          description: Train a model of this kind on the corpus.
+          type: string
+          enum: [vosk]
+        folds:
+          description: How many models share the training speakers, each decoding those it has not heard.
+          type: integer
+          minimum: 2
+          default: 3
+    default: {}
+  beams:
+    description: Decoder beams. Fractions are allowed.
+    type: array
+    items: {type: number, exclusiveMinimum: 0, maximum: 100}
+    minItems: 1
+    maxItems: 100
+    default: [1, 1.5, 2, 3, 4, 6, 8, 13]
+  accuracy_unit:
+    description: What recognition accuracy counts. `character` suits scripts without spaces.
+    type: string
+    enum: [word, character]
+    default: word
+  kaldi:
+    description: A folder with Kaldi's, OpenFst's and OpenGRM's programs. With none, they are installed.
+    type: string
+    format: path
+  shard_minutes:
+    description: The most audio that one extraction or decoding job takes.
+    type: number
+    exclusiveMinimum: 0
+    default: 30
+  acoustic:
+    type: object
+    additionalProperties: false
+    default: {}
+    properties:
+      features:
+        type: object
+        additionalProperties: false
+        default: {}
+        properties:
+          pitch_floor:
+            description: The lowest pitch, in Hz.
+            type: number
+            minimum: 40
+            maximum: 400
+            default: 75
+          pitch_ceiling:
+            description: The highest pitch, in Hz.
+            type: number
+            minimum: 150
+            maximum: 1200
+            default: 600
+          formant_ceiling:
+            description: Six formants are sought below this, in Hz.
+            type: integer
+            minimum: 4000
+            maximum: 8000
+            multipleOf: 50
+            default: 6600
+          band:
+            description: The band that is analysed. `narrowest` is that of the narrowest recording.
+            type: string
+            enum: [narrowest, wide, telephone]
+            default: narrowest
+      feature_counts:
+        description: How many of the best features to try. A count above their number means all.
+        type: array
+        items: {type: integer, minimum: 1}
+        minItems: 1
+        default: [20, 40, 80, 160, 320, 640, 100000]
+      kernel:
+        description: The kernel of the `acoustic` system.
+        type: string
+        enum: [rbf, polynomial, linear]
+        default: rbf
+      costs:
+        description: Values of the SVM's C to try.
+        type: array
+        items: {type: number, exclusiveMinimum: 0}
+        minItems: 1
+        default: [1, 3, 10]
+      gammas:
+        description: RBF widths to try, each divided by the number of features.
+        type: array
+        items: {type: number, exclusiveMinimum: 0}
+        minItems: 1
+        default: [0.1, 0.3, 1]
+      degrees:
+        description: Polynomial degrees to try.
+        type: array
+        items: {type: integer, minimum: 1, maximum: 8}
+        minItems: 1
+        default: [2, 3]
+      balancing:
+        description: Class weights, or the 2009 paper's split of the majority class.
+        type: string
+        enum: [weights, split]
+        default: weights
+      experiments:
+        description: Also compare feature groups, counts, kernels, balancing and early fusion.
+        type: boolean
+        default: true
+  words:
+    type: object
+    additionalProperties: false
+    default: {}
+    properties:
+      classifiers:
+        description: The word classifiers to sweep. `words` takes the best on each fold's inner folds.
+        type: array
+        items: {type: string, enum: [salience, svm, dmnb, salience-confidence, svm-confidence, dmnb-confidence]}
+        minItems: 1
+        uniqueItems: true
+        default: [salience, svm, dmnb, salience-confidence, svm-confidence, dmnb-confidence]
+      salience:
+        type: object
+        additionalProperties: false
+        default: {}
+        properties:
+          order:
+            description: The longest n-gram of `salience`.
+            type: integer
+            minimum: 1
+            maximum: 5
+            default: 2
+          confidence_order:
+            description: The longest n-gram of `salience-confidence`.
+            type: integer
+            minimum: 1
+            maximum: 5
+            default: 3
+          smoothing:
+            description: How many made-up occurrences pull an n-gram's class shares to the prior.
+            type: number
+            exclusiveMinimum: 0
+            default: 5
+          add_prior:
+            description: Add each class's log prior to its score, which favours WAR over UAR.
+            type: boolean
+            default: false
+      svm:
+        type: object
+        additionalProperties: false
+        default: {}
+        properties:
+          order:
+            description: The longest n-gram of the bag-of-words SVM.
+            type: integer
+            minimum: 1
+            maximum: 5
+            default: 2
+          cost:
+            description: Its C.
+            type: number
+            exclusiveMinimum: 0
+            default: 0.03
+      dmnb:
+        type: object
+        additionalProperties: false
+        default: {}
+        properties:
+          order:
+            description: The longest n-gram of DMNB.
+            type: integer
+            minimum: 1
+            maximum: 5
+            default: 1
+  simulation:
+    type: object
+    additionalProperties: false
+    default: {}
+    properties:
+      when:
+        description: When to sweep simulated word errors too.
+        type: string
+        enum: [text-only, always, never]
+        default: text-only
+      accuracies:
+        description: The word accuracies to aim at, in percent.
+        type: array
+        items: {type: number, minimum: 0, maximum: 100}
+        minItems: 1
+        maxItems: 100
+        default: [20, 35, 50, 60, 70, 80, 90, 100]
+      deletions:
+        description: The share of the errors that are deletions.
+        type: number
+        minimum: 0
+        maximum: 1
+        default: 0.3
+      insertions:
+        description: The share that are insertions. The rest are substitutions.
+        type: number
+        minimum: 0
+        maximum: 1
+        default: 0.15
+  margin:
+    description: How many points of UAR a cheaper beam may lose and still count as good enough.
+    type: number
+    exclusiveMinimum: 0
+    default: 3

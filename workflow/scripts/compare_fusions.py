@@ -1,0 +1,18 @@
+from typing import TYPE_CHECKING
+
+import pandas as pd
+
+from emofuse.evaluation.design import Design
+from emofuse.evaluation.scores import from_tables, read_systems
+from emofuse.fusion.comparison import compare_fusions
+from emofuse.jobs import logged
+
+if TYPE_CHECKING:
+    from snakemake.iocontainers import snakemake
+
+with logged(snakemake):
+    design = Design.read(snakemake.input.labels, snakemake.input.folds)
+    voice = from_tables(design, map(pd.read_parquet, snakemake.input.acoustic))
+    words = read_systems(snakemake.input.words, design, ["classifier", "beam"])
+    measures = compare_fusions(design, voice, words, snakemake.params.seed)
+    measures.assign(recogniser=snakemake.wildcards.source).to_parquet(snakemake.output.measures, index=False)

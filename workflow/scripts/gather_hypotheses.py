@@ -1,0 +1,10 @@
+from typing import TYPE_CHECKING
+
+from emofuse.jobs import logged
+from emofuse.recognition.store import gather_decoded
+
+if TYPE_CHECKING:
+    from snakemake.iocontainers import snakemake
+
+with logged(snakemake):
+    gather_decoded(snakemake.input.decoded, snakemake.output.hypotheses, snakemake.output.cost)

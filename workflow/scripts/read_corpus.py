@@ -1,0 +1,11 @@
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from emofuse.corpus.store import store_corpus
+from emofuse.jobs import logged
+
+if TYPE_CHECKING:
+    from snakemake.iocontainers import snakemake
+
+with logged(snakemake):
+    store_corpus(snakemake.params.study, Path(snakemake.output.plan).parent, snakemake.params.version)

@@ -1,0 +1,17 @@
+from typing import TYPE_CHECKING
+
+import pandas as pd
+
+from emofuse.evaluation.design import Design
+from emofuse.jobs import logged
+from emofuse.report.acoustic_tables import acoustic_tables
+from emofuse.report.tables import write_tables
+
+if TYPE_CHECKING:
+    from snakemake.iocontainers import snakemake
+
+with logged(snakemake):
+    design = Design.read(snakemake.input.labels, snakemake.input.folds)
+    decisions = pd.concat(map(pd.read_parquet, snakemake.input.experiments), ignore_index=True)
+    tables = acoustic_tables(design, decisions, [pd.read_parquet(path) for path in snakemake.input.linguistic])
+    write_tables(tables, snakemake.output, snakemake.params.notes)
