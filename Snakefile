@@ -12,6 +12,7 @@ include: "workflow/rules/acoustic.smk"
 include: "workflow/rules/linguistic.smk"
 include: "workflow/rules/fusion.smk"
 include: "workflow/rules/report.smk"
+include: "workflow/rules/demo.smk"
 
 
 rule all:

@@ -1,6 +1,5 @@
 cores: all
 scheduler: greedy  # the default starts a solver at every step
-quiet: [rules, reason, host]
 rerun-incomplete: true
 # Snakemake's lock outlives a killed run. The workflow holds one of its own that does not.
 nolock: true

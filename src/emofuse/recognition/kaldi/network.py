@@ -2,6 +2,8 @@
 
 from collections.abc import Iterator
 
+import numpy as np
+
 from emofuse.jobs import report
 from emofuse.recognition.kaldi.data import MFCC_COUNT
 from emofuse.recognition.kaldi.gmm import leaf_count
@@ -22,20 +24,42 @@ def train_network(shop: Workshop, aligner: str, seed: int) -> None:
     shop.write("network.config", _layers(leaves))
     shop.run(f"nnet3-init --srand={seed} network.config network.raw")
     shop.run(f"ali-to-pdf {aligner}.mdl ark:{aligner}.ali ark:targets.ark")
-    shop.run(
-        f"ali-to-post ark:targets.ark ark:- | nnet3-get-egs --num-pdfs={leaves} --left-context={context}"
-        f" --right-context={context} --num-frames={FRAMES_PER_EXAMPLE} ark:mfcc.ark ark,s,cs:- ark:examples.ark"
-    )
+    examples = _write_examples(shop, leaves, context)
+    random = np.random.default_rng(seed)
     for epoch, rate in enumerate(LEARNING_RATES, start=1):
         report(f"training the network, epoch {epoch} of {len(LEARNING_RATES)}")
         shop.run(f"nnet3-copy --learning-rate={rate} network.raw last.raw")
+        shop.write("shuffled.scp", random.permutation(examples))
         shop.run(
-            f"nnet3-shuffle-egs --srand={seed + epoch} ark:examples.ark ark:-"
-            f" | nnet3-merge-egs --minibatch-size=1:{EXAMPLES_PER_BATCH} ark:- ark:-"
+            f"nnet3-merge-egs --minibatch-size=1:{EXAMPLES_PER_BATCH} scp:shuffled.scp ark:-"
             " | nnet3-train --use-gpu=no last.raw ark:- network.raw"
         )
     shop.run(f"analyze-counts --binary=false --counts-dim={leaves} ark:targets.ark priors")
     shop.run(f"nnet3-am-init {aligner}.mdl network.raw - | nnet3-am-adjust-priors - priors network.mdl")
+
+
+def _write_examples(shop: Workshop, leaves: int, context: int) -> list[str]:
+    """Cut the utterances into examples, and return a script line for each.
+
+    Kaldi shuffles, and spreads leftover frames, at random whatever its seed. So it is given only
+    stretches that divide evenly: each utterance's head, and one more example that ends with it.
+    """
+    shop.run("copy-feats ark:mfcc.ark ark,scp:frames.ark,frames.scp")
+    places = dict(line.split() for line in shop.read("frames.scp"))
+    stretches, targets = [], []
+    for key, *states in map(str.split, shop.run("copy-int-vector ark:targets.ark ark,t:-").splitlines()):
+        head = len(states) // FRAMES_PER_EXAMPLE * FRAMES_PER_EXAMPLE
+        for start, end in sorted({(0, head), (len(states) - FRAMES_PER_EXAMPLE, len(states))}) if head else ():
+            stretches.append(f"{key}-{start:06d} {places[key]}[{start}:{end - 1}]")
+            targets.append(f"{key}-{start:06d} {' '.join(states[start:end])}")
+    shop.write("stretches.scp", stretches)
+    shop.write("stretches.txt", targets)
+    shop.run(
+        f"ali-to-post ark:stretches.txt ark:- | nnet3-get-egs --num-pdfs={leaves} --left-context={context}"
+        f" --right-context={context} --num-frames={FRAMES_PER_EXAMPLE} scp:stretches.scp ark,s,cs:-"
+        " ark,scp:examples.ark,examples.scp"
+    )
+    return shop.read("examples.scp")
 
 
 def _layers(leaves: int) -> Iterator[str]:

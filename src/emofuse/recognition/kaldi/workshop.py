@@ -61,6 +61,9 @@ class Workshop:
             )
         return done.stdout.decode()
 
+    def read(self, name: str) -> list[str]:
+        return (self.folder / name).read_text(encoding="utf-8").splitlines()
+
     def write(self, name: str, lines: Iterable[object]) -> None:
         (self.folder / name).write_text("".join(f"{line}\n" for line in lines), encoding="utf-8")
 

@@ -1,0 +1,5 @@
+"""Who is in the demo study, and who taught its recogniser. Nobody is in both."""
+
+STUDY_SPEAKERS = [f"s{number:02d}" for number in range(1, 16)]
+TEST_SPEAKERS = STUDY_SPEAKERS[-5:]
+RECOGNISER_SPEAKERS = [f"r{number:02d}" for number in range(1, 11)]

@@ -1,0 +1,11 @@
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from emofuse.demo.synthesis import speak_lines
+from emofuse.jobs import logged
+
+if TYPE_CHECKING:
+    from snakemake.iocontainers import snakemake
+
+with logged(snakemake):
+    speak_lines(snakemake.wildcards.speaker, Path(snakemake.output.lines))
