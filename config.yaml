@@ -12,4 +12,4 @@ folds: {count: 10} # no speaker is on both sides of a fold
 recognisers: # {} for none
   demo: {vosk: resources/demo/vosk} # a ready model; `own: {train: vosk}` would train one on the corpus
 
-beams: [1, 1.5, 2, 3, 4, 6, 8, 13] # a narrow beam is quick and makes many errors
+beams: [1, 2, 3, 4, 5, 6, 8, 13] # a narrow beam is quick and makes many errors

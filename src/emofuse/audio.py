@@ -38,11 +38,10 @@ def clip_frames(clip: Clip, rate: int, frames: int) -> tuple[int, int]:
     return min(round((clip.start or 0) * rate), stop), stop
 
 
-def read_pcm(clip: Clip, rate: int) -> np.ndarray:
-    """The clip as 16-bit samples at `rate`, which is what recognisers take."""
-    samples, own_rate = read_clip(clip)
-    if own_rate != rate:
-        samples = soxr.resample(samples, own_rate, rate)
+def as_pcm(samples: np.ndarray, rate: int, new_rate: int) -> np.ndarray:
+    """16-bit samples at `new_rate`, which is what recognisers take."""
+    if rate != new_rate:
+        samples = soxr.resample(samples, rate, new_rate)
     return np.clip(np.rint(samples * 32768), -32768, 32767).astype(np.int16)
 
 

@@ -12,6 +12,7 @@ from typing import Any, TextIO, TypeVar
 from emofuse.errors import InputError
 
 SECONDS_BETWEEN_REPORTS = 15
+FAILURE_MARK = "Error in"
 Item = TypeVar("Item")
 
 _terminal: TextIO | None = None
@@ -33,7 +34,7 @@ def logged(snakemake: Any) -> Iterator[None]:
     except Exception as error:
         cause = str(error) if isinstance(error, InputError | OSError) else traceback.format_exc()
         for stream in (sys.stderr, _terminal):
-            print(f"\nemofuse: {_job} failed:\n{cause}\n", file=stream)
+            print(f"\n{FAILURE_MARK} {_job}:\n{cause}\n", file=stream)
         raise SystemExit(1) from error
 
 

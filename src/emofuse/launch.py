@@ -1,12 +1,23 @@
 """Starting Snakemake on the installed workflow. No other module knows of Snakemake."""
 
+import logging
+import re
 from pathlib import Path
 
 from snakemake import cli
 
 from emofuse.errors import InputError
+from emofuse.jobs import FAILURE_MARK
 from emofuse.locations import PROJECT, study_file
 from emofuse.study.load import load_study
+
+# The jobs announce themselves and explain their own failures, so these would only bury that.
+ROUTINE_EVENTS = {"job_info", "job_started", "job_finished", "resources_info", "run_info", "workflow_started"}
+ROUTINE_LINES = re.compile(
+    "Select jobs|Execute |Assuming unrestricted|Building DAG|Using shell|Conda environments|host:|DAG of jobs will"
+    "|Updating checkpoint|Removing temporary|RuleException:\nCalledProcessError|Shutting down|Exiting because"
+)
+LAST_LOG_LINES = 8
 
 
 def run_study(given: Path | None, options: list[str]) -> int:
@@ -29,6 +40,8 @@ def run_study(given: Path | None, options: list[str]) -> int:
         str(PROJECT / "Snakefile"),
     ]
     parser, parsed = cli.parse_args([*arguments, *options, "--configfile", *(str(path.resolve()) for path in files)])
+    if not (asked.dryrun or asked.verbose):
+        logging.getLogger("snakemake.logging").addFilter(_worth_showing)
     if not cli.args_to_api(parsed, parser):
         return 1
     folder = (asked.directory or Path()) / "results" / study["name"]
@@ -37,3 +50,20 @@ def run_study(given: Path | None, options: list[str]) -> int:
         print(f"\n{(folder / 'summary.txt').read_text(encoding='utf-8')}")
         print(f"Results are in {folder.resolve()}. Start with report.html.")
     return 0
+
+
+def _worth_showing(record: logging.LogRecord) -> bool:
+    event = getattr(record, "event", None)
+    if event == "job_error":
+        record.event, record.msg, record.args = None, _failure(record), ()
+        return True
+    return event not in ROUTINE_EVENTS and not ROUTINE_LINES.match(str(record.msg))
+
+
+def _failure(record: logging.LogRecord) -> str:
+    """A job that was killed, or that native code aborted, has had no chance to say why."""
+    lines = [f"The step {getattr(record, 'rule_name', '')} failed."]
+    for log in filter(Path.exists, map(Path, getattr(record, "log", None) or ())):
+        text = log.read_text(encoding="utf-8", errors="replace")
+        lines += [f"Its log is {log}", *([] if FAILURE_MARK in text else text.splitlines()[-LAST_LOG_LINES:])]
+    return "\n".join(lines)

@@ -21,7 +21,6 @@ from emofuse.corpus.watch import corpus_version
 from emofuse.digests import code_digest, file_digest
 from emofuse.errors import InputError
 from emofuse.locations import DEMO_STUDY, cache_folder
-from emofuse.recognition.vosk_folder import model_version
 from emofuse.report.catalogue import TABLES, figure_names, table_names, tables_of_figure
 from emofuse.study.load import load_study
 from emofuse.study.stages import REFERENCE, SIMULATED, Stages
@@ -42,7 +41,7 @@ STUDY_LOCK = FileLock(STUDY / ".lock")
 wildcard_constraints:
     beam=r"[\d.e-]+|inf",
     fold=r"\d+|all",
-    model=r"[0-9a-f]{16}|ready",
+    model=r"[0-9a-f]{16}",
     recogniser=rf"(?!{SIMULATED}/)[\w-]+",
     shard=r"[0-9a-f]{16}",
     source=r"[\w-]+",
@@ -116,16 +115,32 @@ def widest_words(stages, source):
     return (hypothesis_files(source, stages.beams(source)) or [STUDY / "corpus/transcripts.parquet"])[-1]
 
 
-def model_folder(wildcards):
-    """A ready model is no input: Snakemake would judge it by its folder's date."""
-    return SETTINGS["recognisers"][wildcards.recogniser].get("vosk") or str(trained_model(wildcards))
+def of_recogniser(choose):
+    """`choose` takes the recogniser's settings and its part of the plan."""
+    return planned(lambda stages, w: choose(SETTINGS["recognisers"][w.recogniser], stages.plan["recognisers"][w.recogniser]))
 
 
-def trained_model(wildcards):
-    return [] if wildcards.model == "ready" else STUDY / f"models/{wildcards.recogniser}/{wildcards.model}"
+def model_folder(recogniser, model):
+    """Where a trained model is. A ready one is no input, since it is named by its files' content."""
+    planned_part = stages().plan["recognisers"][recogniser]
+    return [] if planned_part["folder"] else [STUDY / f"models/{planned_part['kind']}/{model}"]
 
 
-@cache
-def ready_model_version(recogniser):
-    folder = SETTINGS["recognisers"][recogniser].get("vosk")
-    return model_version(Path(folder)) if folder else None
+def ready_model(wildcards, input):
+    """Snakemake does not track a parameter that takes `input`, so moving a model decodes nothing."""
+    return stages().plan["recognisers"][wildcards.recogniser]["folder"]
+
+
+def background_model(wildcards):
+    for planned_part in stages().plan["recognisers"].values():
+        if wildcards.model in planned_part["models"] and planned_part["background"]:
+            return [STUDY / f"models/gmm/{planned_part['background']}"]
+    return []
+
+
+def decoded_shards(wildcards):
+    kind, models = (stages().plan["recognisers"][wildcards.recogniser][key] for key in ("kind", "models"))
+    folder = STUDY / f"hypotheses/{wildcards.recogniser}/shards"
+    if kind == "imported":
+        return [folder / "imported.json"]
+    return [folder / f"{kind}-{model}-{shard}-beam-{wildcards.beam}.json" for model in models for shard in models[model]]

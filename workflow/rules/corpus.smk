@@ -14,7 +14,7 @@ checkpoint read_corpus:
         folds=STUDY / "corpus/folds.parquet",
         shards=directory(STUDY / "corpus/shards"),
     params:
-        study={key: SETTINGS[key] for key in ("corpus", "folds", "seed", "recognisers", "shard_minutes")}
+        study={key: SETTINGS[key] for key in ("corpus", "folds", "seed", "recognisers", "vosk_catalogue", "accuracy_unit", "shard_minutes")}
         | {"acoustic": {"features": SETTINGS["acoustic"]["features"]}},
         version=corpus_version(STUDY / "corpus/sources.json"),
         code=code("read_corpus"),

@@ -42,8 +42,8 @@ rule assemble_demo:
 
 use rule train_vosk as train_demo_model with:
     input:
-        utterances=rules.assemble_demo.output.utterances,
-        programs=ancient(rules.install_kaldi.output.programs),
+        training=rules.assemble_demo.output.utterances,
+        programs=KALDI,
     output:
         model=directory(DEMO_BUILD / "vosk"),
     log:

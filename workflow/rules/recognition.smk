@@ -1,6 +1,7 @@
 """Training recognisers, decoding at each beam, and counting word errors."""
 
 KALDI_ENVIRONMENT = PROJECT / "envs/kaldi.yaml"
+KALDI_VERSION = {"kaldi": SETTINGS.get("kaldi") or file_digest(KALDI_ENVIRONMENT)}
 
 
 rule install_kaldi:
@@ -21,57 +22,159 @@ rule install_kaldi:
         "../scripts/install_kaldi.py"
 
 
+KALDI = ancient(rules.install_kaldi.output.programs)
+
+
 rule train_vosk:
-    """Train a Vosk model. It is named by the audio and transcripts that it learns from."""
+    """Train a Vosk model. It is named by all that it learns from, so recognisers that agree on that share it."""
     input:
-        utterances=shard_file("model"),
-        programs=ancient(rules.install_kaldi.output.programs),
+        training=shard_file("model"),
+        programs=KALDI,
     output:
-        model=directory(STUDY / "models/{recogniser}/{model}"),
+        model=directory(STUDY / "models/vosk/{model}"),
+    priority: 1
     params:
         seed=SETTINGS["seed"],
-        kaldi=[SETTINGS.get("kaldi") or file_digest(KALDI_ENVIRONMENT)],
+        kaldi=KALDI_VERSION,
         code=code("train_vosk"),
     log:
-        log_file("train_vosk/{recogniser}-{model}"),
+        log_file("train_vosk/{model}"),
     benchmark:
-        timing_file("train_vosk/{recogniser}-{model}")
+        timing_file("train_vosk/{model}")
     conda:
         ENVIRONMENT
     script:
         "../scripts/train_vosk.py"
 
 
-rule decode:
-    """Decode one shard at one beam, with word confidences."""
+rule train_gmm:
+    """Train the papers' recogniser, or adapt a background model, which this rule trains too."""
     input:
-        shard=shard_file("shard"),
-        model=trained_model,
+        training=shard_file("model"),
+        background=background_model,
+        programs=KALDI,
     output:
-        decoded=STUDY / "hypotheses/{recogniser}/shards/{model}-{shard}-beam-{beam}.json",
+        model=directory(STUDY / "models/gmm/{model}"),
+    priority: 1
     params:
-        model=model_folder,
-        model_version=lambda wildcards: ready_model_version(wildcards.recogniser),
-        code=code("decode"),
+        kaldi=KALDI_VERSION,
+        code=code("train_gmm"),
     log:
-        log_file("decode/{recogniser}-{model}-{shard}-{beam}"),
+        log_file("train_gmm/{model}"),
     benchmark:
-        timing_file("decode/{recogniser}-{model}-{shard}-{beam}")
+        timing_file("train_gmm/{model}")
     conda:
         ENVIRONMENT
     script:
-        "../scripts/decode.py"
+        "../scripts/train_gmm.py"
+
+
+rule decode_vosk:
+    """Decode one shard at one beam, with word confidences."""
+    input:
+        shard=shard_file("shard"),
+        trained=lambda wildcards: model_folder(wildcards.recogniser, wildcards.model),
+    output:
+        decoded=STUDY / "hypotheses/{recogniser}/shards/vosk-{model}-{shard}-beam-{beam}.json",
+    params:
+        ready=ready_model,
+        code=code("decode_vosk"),
+    log:
+        log_file("decode_vosk/{recogniser}-{model}-{shard}-{beam}"),
+    benchmark:
+        timing_file("decode_vosk/{recogniser}-{model}-{shard}-{beam}")
+    conda:
+        ENVIRONMENT
+    script:
+        "../scripts/decode_vosk.py"
+
+
+rule decode_lattices:
+    """Decode one shard at one beam with a GMM, adapting to its speakers."""
+    input:
+        shard=shard_file("shard"),
+        model=rules.train_gmm.output.model,
+        programs=KALDI,
+    output:
+        lattices=STUDY / "lattices/{model}-{shard}-{speakers,known|clustered}-beam-{beam}.ark",
+        cost=STUDY / "lattices/{model}-{shard}-{speakers,known|clustered}-beam-{beam}.cost.json",
+    params:
+        code=code("decode_lattices"),
+    log:
+        log_file("decode_lattices/{model}-{shard}-{speakers}-{beam}"),
+    benchmark:
+        timing_file("decode_lattices/{model}-{shard}-{speakers}-{beam}")
+    conda:
+        ENVIRONMENT
+    script:
+        "../scripts/decode_lattices.py"
+
+
+rule read_lattices:
+    """Words from lattices. Recognisers that differ only in these two weights share the lattices."""
+    input:
+        shard=shard_file("shard"),
+        model=rules.train_gmm.output.model,
+        lattices=lambda wildcards: expand(
+            rules.decode_lattices.output, speakers=SETTINGS["recognisers"][wildcards.recogniser]["speakers"], **wildcards
+        ),
+        programs=KALDI,
+    output:
+        decoded=STUDY / "hypotheses/{recogniser}/shards/gmm-{model}-{shard}-beam-{beam}.json",
+    params:
+        weights=of_recogniser(lambda settings, _: {key: settings[key] for key in ("lm_weight", "insertion_penalty")}),
+        code=code("read_lattices"),
+    log:
+        log_file("read_lattices/{recogniser}-{model}-{shard}-{beam}"),
+    benchmark:
+        timing_file("read_lattices/{recogniser}-{model}-{shard}-{beam}")
+    conda:
+        ENVIRONMENT
+    script:
+        "../scripts/read_lattices.py"
+
+
+rule decode_whisper:
+    input:
+        shard=shard_file("shard"),
+    output:
+        decoded=STUDY / "hypotheses/{recogniser}/shards/whisper-{model}-{shard}-beam-inf.json",
+    params:
+        ready=ready_model,
+        language=of_recogniser(lambda settings, _: settings.get("language", SETTINGS.get("language"))),
+        code=code("decode_whisper"),
+    log:
+        log_file("decode_whisper/{recogniser}-{model}-{shard}"),
+    benchmark:
+        timing_file("decode_whisper/{recogniser}-{model}-{shard}")
+    conda:
+        ENVIRONMENT
+    script:
+        "../scripts/decode_whisper.py"
+
+
+rule import_hypotheses:
+    input:
+        labels=CORPUS.labels,
+        skipped=CORPUS.skipped,
+    output:
+        decoded=STUDY / "hypotheses/{recogniser}/shards/imported.json",
+    params:
+        settings=of_recogniser(lambda settings, planned_part: settings | {"content": planned_part["final"]}),
+        code=code("import_hypotheses"),
+    log:
+        log_file("import_hypotheses/{recogniser}"),
+    benchmark:
+        timing_file("import_hypotheses/{recogniser}")
+    conda:
+        ENVIRONMENT
+    script:
+        "../scripts/import_hypotheses.py"
 
 
 rule gather_hypotheses:
     input:
-        decoded=planned(
-            lambda stages, wildcards: [
-                str(rules.decode.output.decoded).format(model=model, shard=shard, **wildcards)
-                for model, shards in stages.plan["decoding"][wildcards.recogniser].items()
-                for shard in shards
-            ]
-        ),
+        decoded=decoded_shards,
     output:
         hypotheses=STUDY / "hypotheses/{recogniser}/beam-{beam}.parquet",
         cost=STUDY / "hypotheses/{recogniser}/beam-{beam}.cost.json",
@@ -85,6 +188,28 @@ rule gather_hypotheses:
         ENVIRONMENT
     script:
         "../scripts/gather_hypotheses.py"
+
+
+rule score_language_models:
+    input:
+        audio=CORPUS.audio,
+        transcripts=CORPUS.transcripts,
+        shards=ancient(CORPUS.shards),
+        models=planned(lambda stages, _: [model_folder(name, model)[0] for name, model, _ in stages.trained_models]),
+    output:
+        **tables("language-models"),
+    params:
+        models=planned(lambda stages, _: stages.trained_models),
+        notes=NOTES,
+        code=code("score_language_models"),
+    log:
+        log_file("score_language_models"),
+    benchmark:
+        timing_file("score_language_models")
+    conda:
+        ENVIRONMENT
+    script:
+        "../scripts/score_language_models.py"
 
 
 rule simulate_errors:

@@ -68,6 +68,7 @@ rule tabulate_words:
         **DESIGN,
         decisions=per_source(rules.classify_words.output.decisions),
         errors=per_source(rules.score_words.output.errors, lambda stages: stages.scored),
+        widest=planned(lambda stages, _: [widest_words(stages, source) for source in stages.sources]),
     output:
         **tables("sweep", "words-by-beam", "word-classifiers", "recognisers", "answer"),
         accuracy=STUDY / "scores/accuracy.parquet",

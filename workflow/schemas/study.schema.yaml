@@ -96,6 +96,9 @@ properties:
         type: string
         enum: [speaker, utterance]
         default: speaker
+  language:
+    description: With no `recognisers`, picks the stock Vosk model. It is also Whisper's language.
+    type: string
   recognisers:
     description: Recognisers by a name of your choice. The first one feeds the `words` system.
     type: object
@@ -105,17 +108,80 @@ properties:
     additionalProperties:
       type: object
       additionalProperties: false
-      oneOf: [{required: [vosk]}, {required: [train]}]
-      hint: give either `vosk`, a model folder, or `train`.
+      anyOf:
+        - required: [vosk]
+        - required: [language]
+        - required: [train]
+        - required: [whisper]
+        - required: [hypotheses]
+      hint: give one of `vosk`, `language`, `train`, `whisper` and `hypotheses`.
       properties:
         vosk:
-          description: A Vosk model folder.
+          description: A Vosk model's folder, or the name of a stock model.
+          type: string
+          format: path-or-vosk-name
+        language:
+          description: Alone, the stock Vosk model for this language. With `whisper`, the language to transcribe.
+          type: string
+        most_unknown_percent:
+          description: A Vosk model is refused if more of the reference words are outside its vocabulary.
+          type: number
+          minimum: 0
+          maximum: 100
+          default: 80
+        whisper:
+          description: A Whisper model's hub name or folder. Needs the extra `neural`.
+          type: string
+          format: path-or-hub-name
+        hypotheses:
+          description: Hypotheses made elsewhere, as CTM, a table or Kaldi text.
           type: string
           format: path
+        missing_as_empty:
+          description: Take an utterance that is missing from `hypotheses` as one with no words.
+          type: boolean
+          default: false
         train:
           description: Train a model of this kind on the corpus.
           type: string
-          enum: [vosk]
+          enum: [vosk, gmm]
+        lexicon:
+          description: Pronunciations, a line of `word phone phone ...` each. With none, letters are the phones.
+          type: string
+          format: path
+        background:
+          description: A manifest of other people's transcribed speech, which a GMM trains on before MAP adaptation.
+          type: string
+          format: path
+        background_text:
+          description: Further text for the language model, a sentence a line.
+          type: string
+          format: path
+        background_weight:
+          description: The background's share in the language model.
+          type: number
+          exclusiveMinimum: 0
+          exclusiveMaximum: 1
+          default: 0.2
+        adaptation:
+          description: How far a GMM adapts to each speaker. Each step includes those before it.
+          type: string
+          enum: [none, cmvn, vtln, fmllr]
+          default: fmllr
+        speakers:
+          description: Whom a GMM adapts to, the corpus's speakers or automatic clusters.
+          type: string
+          enum: [known, clustered]
+          default: known
+        lm_weight:
+          description: A GMM's language model weight, applied to its lattices.
+          type: number
+          exclusiveMinimum: 0
+          default: 14
+        insertion_penalty:
+          description: A GMM's cost for each word, applied to its lattices.
+          type: number
+          default: 0
         folds:
           description: How many models share the training speakers, each decoding those it has not heard.
           type: integer
@@ -129,6 +195,10 @@ properties:
     minItems: 1
     maxItems: 100
     default: [1, 1.5, 2, 3, 4, 6, 8, 13]
+  vosk_catalogue:
+    description: Where the list of stock Vosk models is.
+    type: string
+    default: https://alphacephei.com/vosk/models/model-list.json
   accuracy_unit:
     description: What recognition accuracy counts. `character` suits scripts without spaces.
     type: string

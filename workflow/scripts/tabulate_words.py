@@ -7,7 +7,7 @@ from emofuse.evaluation.design import Design
 from emofuse.jobs import logged
 from emofuse.report.claims import answer_table, word_counts
 from emofuse.report.tables import write_tables
-from emofuse.report.word_tables import accuracy_table, word_tables
+from emofuse.report.word_tables import accuracy_table, gap_table, word_tables
 from emofuse.study.stages import REFERENCE
 
 if TYPE_CHECKING:
@@ -16,9 +16,11 @@ if TYPE_CHECKING:
 with logged(snakemake):
     design = Design.read(snakemake.input.labels, snakemake.input.folds)
     decisions = dict(zip(snakemake.params.sources, map(pd.read_parquet, snakemake.input.decisions), strict=True))
+    labels = pd.read_parquet(snakemake.input.labels)
     errors = {Path(path).stem: pd.read_parquet(path) for path in snakemake.input.errors}
-    accuracy = accuracy_table(errors, pd.read_parquet(snakemake.input.labels), with_reference=REFERENCE in decisions)
+    accuracy = accuracy_table(errors, labels, with_reference=REFERENCE in decisions)
     accuracy.to_parquet(snakemake.output.accuracy, index=False)
-    tables = word_tables(design, decisions, accuracy)
+    widest = dict(zip(snakemake.params.sources, map(pd.read_parquet, snakemake.input.widest), strict=True))
+    tables = word_tables(design, decisions, accuracy, gap_table(widest, labels))
     tables["answer"] = answer_table(word_counts(design, decisions), accuracy, snakemake.params.margin)
     write_tables(tables, snakemake.output, snakemake.params.notes)

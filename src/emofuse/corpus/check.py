@@ -18,7 +18,7 @@ def describe_study(study: dict[str, Any]) -> str:
     folds = assign_folds(corpus.labels, study["folds"], study["seed"])
     cache_folder().mkdir(parents=True, exist_ok=True)
     with TemporaryDirectory(dir=cache_folder()) as scratch:
-        stages = Stages(study, make_plan(study, corpus, folds, Path(scratch)))
+        stages = Stages(study, make_plan(study, corpus, folds, Path(scratch) / "shards"))
     audio = f"{corpus.audio.seconds.sum() / 3600:.2f} hours, {stages.plan['band']} band" if stages.acoustic else "none"
     lines = [
         f"Study:       {study['name']}",

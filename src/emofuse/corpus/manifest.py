@@ -13,10 +13,10 @@ SECONDS = re.compile(r"(\d+[.,]?\d*|[.,]\d+)([eE][-+]?\d{1,2})?")
 SIDES = {"left": 1, "right": 2, "a": 1, "b": 2}
 
 
-def read_manifest(path: Path, columns: dict[str, str]) -> Listing:
+def read_manifest(path: Path, columns: dict[str, str], needed: tuple[str, ...] = ("speaker", "label")) -> Listing:
     """`columns` gives the manifest's own heading for any of COLUMNS."""
     headings = {name: columns.get(name, name) for name in COLUMNS}
-    table = Table(path, required=dict.fromkeys([headings["speaker"], headings["label"], *columns.values()]))
+    table = Table(path, required=dict.fromkeys([*map(headings.__getitem__, needed), *columns.values()]))
     keys = {name: heading_key(heading) for name, heading in headings.items() if heading_key(heading) in table.keys}
     if "path" not in keys and "transcript" not in keys:
         raise InputError(f"{path}, line {table.header_line}: no column named path, nor one named transcript.")
@@ -44,7 +44,7 @@ def _entry(place: str, cells: dict[str, str], folder: Path, separator: str, numb
     for name in ("id", "path", "speaker", "label", "split"):
         if cells.get(name) == "":
             raise ValueError(f"the {name} is empty.")
-    entry = Entry(place, cells.get("id", f"{number:06d}"), cells["speaker"], cells["label"])
+    entry = Entry(place, cells.get("id", f"{number:06d}"), cells["speaker"], cells.get("label", ""))
     entry.transcript, entry.split = cells.get("transcript") or None, cells.get("split", "")
     if "path" not in cells:
         entry.transcript = entry.transcript or ""

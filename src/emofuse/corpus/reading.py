@@ -6,16 +6,11 @@ from typing import Any
 
 import pandas as pd
 
-from emofuse.audio import LONGEST_UTTERANCE_SECONDS, Clip, clip_frames
-from emofuse.corpus.index import Recording, UnreadableError, index_audio, too_long
+from emofuse.corpus.audio_facts import audio_facts
 from emofuse.corpus.labelling import classes_of, is_test, one_spelling, speaker_problems
 from emofuse.corpus.layouts import list_corpus
-from emofuse.corpus.listing import Entry
-from emofuse.digests import digest
 from emofuse.errors import InputError, raise_problems
 from emofuse.text import normalise
-
-END_TOLERANCE_SECONDS = 0.1  # annotation tools round an end time up
 
 
 @dataclass(frozen=True)
@@ -42,7 +37,7 @@ def read_corpus(settings: dict[str, Any], index_cache: Path | None = None) -> Co
     problems += speaker_problems(utterances) + _repeats(utterances, "id", "has the same id as")
     utterances["class"] = classes_of(utterances, settings, problems)
     utterances["test"] = is_test(utterances, settings, problems)
-    utterances = utterances.join(_audio_facts(entries, index_cache))
+    utterances = utterances.join(audio_facts(entries, index_cache))
     unreadable = utterances[utterances.fault.notna()]
     if not settings["skip_unreadable"]:
         problems += [f"{row.place}: the audio {row.path} {row.fault}." for row in unreadable.itertuples()]
@@ -76,28 +71,6 @@ def read_corpus(settings: dict[str, Any], index_cache: Path | None = None) -> Co
         skipped=utterances[["id"]].assign(reason=reasons).dropna(),
         sources=[*map(str, listing.sources), *utterances.path.dropna().unique()],
     )
-
-
-def _audio_facts(entries: list[Entry], cache: Path | None) -> pd.DataFrame:
-    whole = {entry.path for entry in entries if entry.start is None and entry.end is None}
-    index = index_audio({entry.path: entry.path in whole for entry in entries if entry.path}, cache)
-    rows = [_clip_facts(entry, index[entry.path]) if entry.path else {} for entry in entries]
-    return pd.DataFrame(rows, columns=["seconds", "wideband", "digest", "fault"]).astype({"fault": str, "digest": str})
-
-
-def _clip_facts(entry: Entry, recording: Recording | UnreadableError) -> dict[str, Any]:
-    if isinstance(recording, UnreadableError):
-        return {"fault": str(recording)}
-    first, stop = clip_frames(Clip(entry.id, "", entry.start, entry.end), recording.rate, recording.frames)
-    seconds, length = (stop - first) / recording.rate, recording.frames / recording.rate
-    if not seconds or (entry.end or 0) > length + END_TOLERANCE_SECONDS:
-        return {"fault": f"lasts {length:.2f} s, and so does not hold the stretch from `start` to `end` (in seconds)"}
-    if seconds > LONGEST_UTTERANCE_SECONDS:
-        return {"fault": too_long(seconds)}
-    if (entry.channel or 1) > recording.channels:
-        return {"fault": f"has no channel {entry.channel}"}
-    content = digest([recording.digest, first, stop, entry.channel if recording.channels > 1 else None])
-    return {"seconds": seconds, "wideband": recording.wideband, "digest": content}
 
 
 def _copies_across_folds(utterances: pd.DataFrame) -> list[str]:

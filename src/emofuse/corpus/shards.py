@@ -2,12 +2,15 @@
 
 import json
 from collections.abc import Iterator
-from dataclasses import fields
+from dataclasses import dataclass, fields
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from emofuse.audio import Clip
 from emofuse.digests import digest
+
+if TYPE_CHECKING:  # a decoding job does without pandas
+    import pandas as pd
 
 Record = dict[str, Any]
 
@@ -30,16 +33,35 @@ def split_into_shards(clips: list[Record], most_seconds: float) -> list[list[Rec
     return list(halves(keyed, 127))
 
 
-def write_shard(clips: list[Record], folder: Path, named_by: tuple[str, ...] = ("id", "digest")) -> str:
-    """Store the clips and return the shard's name. Paths stay out of the name, so a corpus can move."""
-    name = digest([[clip[field] for field in named_by] for clip in clips])
-    (folder / f"{name}.json").write_text(json.dumps(clips))
-    return name
+@dataclass(frozen=True)
+class ShardStore:
+    folder: Path
+    most_seconds: float
+
+    def index_cache(self, name: str) -> Path:
+        """Where the index of some further audio is kept: beside the shards, which each plan writes anew."""
+        return self.folder.with_name(f"{name}-index.json")
+
+    def shards(self, audio: "pd.DataFrame") -> list[str]:
+        """Split the utterances, store each part and return the names. Paths are in no name, so a corpus can move."""
+        parts = split_into_shards(records(audio), self.most_seconds)
+        return [self.put(part, [[clip["id"], clip["speaker"], clip["digest"]] for clip in part]) for part in parts]
+
+    def put(self, content: object, identity: object) -> str:
+        name = digest(identity)
+        (self.folder / f"{name}.json").write_text(json.dumps(content))
+        return name
 
 
-def read_shard(path: str | Path) -> list[Record]:
+def read_shard(path: str | Path) -> Any:
     return json.loads(Path(path).read_bytes())
 
 
 def clip_of(record: Record) -> Clip:
     return Clip(**{field.name: record.get(field.name) for field in fields(Clip)})  # type: ignore[arg-type]
+
+
+def records(table: "pd.DataFrame") -> list[Record]:
+    """The rows of an audio table as plain values."""
+    table = table.astype({"channel": "Int64"})
+    return table.astype(object).where(table.notna(), None).to_dict("records")

@@ -23,4 +23,5 @@ def store_corpus(study: dict[str, Any], folder: Path, version: str) -> None:
         getattr(corpus, name).to_parquet(folder / f"{name}.parquet", index=False)
     folds.to_parquet(folder / "folds.parquet", index=False)
     (folder / "plan.json").write_text(json.dumps(plan, indent=1))
-    record_version(folder / "sources.json", version, corpus.sources, started_ns)
+    recogniser_sources = [path for own in plan["recognisers"].values() for path in own["sources"]]
+    record_version(folder / "sources.json", version, [*corpus.sources, *recogniser_sources], started_ns)

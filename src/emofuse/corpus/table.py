@@ -25,7 +25,7 @@ class Table:
     def __init__(self, path: Path, required: Collection[str]) -> None:
         self.path = path
         self.problems: list[str] = []
-        self._lines = _read_lines(path)
+        self._lines = read_lines(path)
         self.header_line, self.separator, self.headings = self._find_header(required)
         self.keys = [heading_key(heading) for heading in self.headings]
 
@@ -88,7 +88,7 @@ class Table:
         return number, separator, headings
 
 
-def _read_lines(path: Path) -> list[str]:
+def read_lines(path: Path) -> list[str]:
     if path.stat().st_size > LARGEST_BYTES:
         raise InputError(f"{path}: a table may hold {LARGEST_BYTES:,} bytes at most.")
     try:

@@ -35,4 +35,6 @@ def write_training_list(manifest: pd.DataFrame, folder: Path, path: Path) -> Non
     files = [str((folder / name).resolve()) for name in manifest.path]
     seconds = [soundfile.info(file).duration for file in files]
     records = manifest.assign(path=files, seconds=seconds, text=manifest.transcript.map(normalise))
-    path.write_text(json.dumps(records[["id", "path", "speaker", "seconds", "text"]].to_dict("records")))
+    path.write_text(
+        json.dumps({"utterances": records[["id", "path", "speaker", "seconds", "text"]].to_dict("records")})
+    )

@@ -17,6 +17,7 @@ class Hypothesis:
     confidences: list[float] = field(default_factory=list)
     starts: list[float] = field(default_factory=list)
     ends: list[float] = field(default_factory=list)
+    note: str = ""  # why the recogniser's own words were not taken
 
     def add(self, token: str, confidence: float, start: float, end: float) -> None:
         """Append what a recogniser's token normalises to: a word, several, or none for a noise mark."""

@@ -11,6 +11,7 @@ from pyarrow import parquet
 SCHEMA = pa.schema(
     {"id": pa.string(), "text": pa.string(), "words": pa.list_(pa.string())}
     | dict.fromkeys(("confidences", "starts", "ends"), pa.list_(pa.float64()))
+    | {"note": pa.string()}
 )
 
 

@@ -8,12 +8,15 @@ from pathlib import Path
 import numpy as np
 import vosk
 
-from emofuse.audio import Clip, read_pcm
+from emofuse.audio import as_pcm
 from emofuse.errors import InputError
 from emofuse.recognition.hypotheses import Hypothesis
 from emofuse.recognition.vosk_folder import check_model, frame_seconds, model_at_beam, sample_rate
 
 VOSK_FRAME_SECONDS = 0.03  # what Vosk assumes, whatever the model uses
+STEP_SECONDS = 0.25  # as in Vosk's examples; pauses are looked for after each step
+# After 20,000 frames Vosk starts a new round without saying so. Starting one sooner keeps its clock known.
+LONGEST_ROUND_SECONDS = 150
 
 
 class VoskDecoder:
@@ -26,24 +29,35 @@ class VoskDecoder:
         self._recogniser.SetWords(True)
         self._samples_heard = 0
 
-    def decode(self, clip: Clip) -> Hypothesis:
-        return self.decode_samples(clip.id, read_pcm(clip, self.rate))
-
-    def decode_samples(self, name: str, samples: np.ndarray) -> Hypothesis:
-        hypothesis = Hypothesis(name)
-        # Given whole, an utterance is never cut at a pause, and so the words before one cannot be lost.
-        self._recogniser.AcceptWaveform(samples.tobytes())
-        # Vosk's clock runs on from one utterance to the next.
-        clock = self._samples_heard / self.rate
-        for word in json.loads(self._recogniser.FinalResult()).get("result", []):
-            start, end = (max(word[edge] - clock, 0) * self._time_scale for edge in ("start", "end"))
-            hypothesis.add(word["word"], word["conf"], start, end)
-        self._samples_heard += len(samples)
+    def decode(self, name: str, samples: np.ndarray, rate: int) -> Hypothesis:
+        hypothesis, pcm = Hypothesis(name), as_pcm(samples, rate, self.rate)
+        step, round_start = round(STEP_SECONDS * self.rate), 0
+        for start in range(0, len(pcm), step):
+            if self._recogniser.AcceptWaveform(pcm[start : start + step].tobytes()):  # at a pause
+                self._collect(self._recogniser.Result(), hypothesis, round_start)
+                if start + step - round_start > LONGEST_ROUND_SECONDS * self.rate:
+                    self._restart()
+                    round_start = start + step
+        self._collect(self._recogniser.FinalResult(), hypothesis, round_start)
+        self._samples_heard += len(pcm)
         return hypothesis
+
+    def _collect(self, result: str, hypothesis: Hypothesis, round_start: int) -> None:
+        """Vosk's clock runs on from one utterance to the next, and within a round it counts 30 ms frames."""
+        clock = (self._samples_heard + round_start) / self.rate
+        for word in json.loads(result).get("result", []):
+            times = (
+                round_start / self.rate + max(word[edge] - clock, 0) * self._time_scale for edge in ("start", "end")
+            )
+            hypothesis.add(word["word"], word["conf"], *times)
+
+    def _restart(self) -> None:
+        self._recogniser.AcceptWaveform(b"")
+        self._recogniser.FinalResult()
 
 
 @contextmanager
-def vosk_decoder(folder: Path, beam: float, scratch: Path) -> Iterator[VoskDecoder]:
+def vosk_decoder(folder: Path, beam: float, scratch: Path | None) -> Iterator[VoskDecoder]:
     check_model(folder)
     vosk.SetLogLevel(-1)
     with model_at_beam(folder, beam, scratch) as view:

@@ -5,7 +5,7 @@ from contextlib import contextmanager
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from emofuse.digests import digest, file_stamp
+from emofuse.digests import digest, file_digest
 from emofuse.errors import InputError
 
 FEATURE_CONFIGS = ("conf/mfcc.conf", "conf/fbank.conf")
@@ -20,10 +20,13 @@ def check_model(folder: Path) -> None:
         raise InputError(f"{folder}: this is not a whole Vosk model. It lacks {'; '.join(missing)}.")
 
 
-def model_version(folder: Path) -> str:
-    """A word that changes when any of the model's files does."""
-    files = (path for depth in ("*", "*/*", "*/*/*") for path in folder.glob(depth) if path.is_file())
-    return digest({str(path): file_stamp(path) for path in files})
+def model_files(folder: Path) -> list[Path]:
+    patterns = ("[!.]*", "[!.]*/[!.]*", "[!.]*/[!.]*/[!.]*")
+    return sorted(path for pattern in patterns for path in folder.glob(pattern) if path.is_file())
+
+
+def folder_digest(folder: Path) -> str:
+    return digest({path.relative_to(folder).as_posix(): file_digest(path) for path in model_files(folder)})
 
 
 def read_options(config: Path) -> dict[str, str]:
@@ -43,7 +46,7 @@ def frame_seconds(folder: Path) -> float:
 
 
 @contextmanager
-def model_at_beam(folder: Path, beam: float, scratch: Path) -> Iterator[Path]:
+def model_at_beam(folder: Path, beam: float, scratch: Path | None) -> Iterator[Path]:
     """A folder of links to the model with a `conf` of its own, since Vosk has no call that sets the beam."""
     # With the usual 200 hypotheses always kept alive, a narrow beam would prune nothing.
     changes = {"conf/model.conf": f"--beam={beam}\n--min-active=1"} | dict.fromkeys(FEATURE_CONFIGS, "--dither=0")

@@ -1,15 +1,15 @@
 """Training an ordinary Vosk model folder on transcribed utterances."""
 
 import shutil
-from collections.abc import Sequence
 from pathlib import Path
 
-from emofuse.corpus.shards import Record
-from emofuse.recognition.kaldi.gmm import train_alignments
+from emofuse.recognition.kaldi.data import write_utterances
+from emofuse.recognition.kaldi.gmm import train_alignments, write_transcripts
 from emofuse.recognition.kaldi.graph import write_graph, write_language_model
 from emofuse.recognition.kaldi.lexicon import SILENCE, Lexicon
 from emofuse.recognition.kaldi.network import train_network
 from emofuse.recognition.kaldi.workshop import workshop
+from emofuse.recognition.training_set import TrainingSet
 
 DECODER_OPTIONS = (
     "--beam=13",
@@ -26,18 +26,19 @@ LAYOUT = {
     "model.conf": "conf/model.conf",
     "HCLG.fst": "graph/HCLG.fst",
     "words.txt": "graph/words.txt",
+    "lm.arpa": "lm.arpa",
     "word_boundary.int": "graph/phones/word_boundary.int",
 }
 
 
-def train_vosk_model(utterances: Sequence[Record], folder: Path, programs: Path, seed: int) -> None:
-    """The vocabulary, the language model and the acoustic model all come from `utterances` alone."""
-    texts = [utterance["text"] for utterance in utterances]
-    lexicon = Lexicon(word for text in texts for word in text.split())
+def train_vosk_model(training: TrainingSet, folder: Path, programs: Path, seed: int) -> None:
+    lexicon = Lexicon.of(training)
     with workshop(folder.with_name(f"{folder.name}.work"), programs) as shop:
-        aligner = train_alignments(shop, lexicon, utterances)
+        write_utterances(shop, training.utterances)
+        write_transcripts(shop, lexicon, training.texts)
+        aligner = train_alignments(shop, lexicon, training.utterances)
         train_network(shop, aligner, seed)
-        write_language_model(shop, lexicon, texts)
+        write_language_model(shop, lexicon, training)
         write_graph(shop, aligner)
         shop.write("model.conf", DECODER_OPTIONS)
         for made, place in LAYOUT.items():

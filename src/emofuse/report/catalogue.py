@@ -53,7 +53,14 @@ TABLES = {
     "recognisers": Item(
         "Words",
         "Recognisers",
-        "Each at its widest beam. Errors are in percent of the reference words, and WA is 100 less their sum.",
+        "Each at its widest beam. Errors are in percent of the reference words, and WA is 100 less their sum. "
+        "`empty` counts utterances with no words, and `withheld` those where words that Whisper may have invented were dropped.",
+    ),
+    "language-models": Item(
+        "Words",
+        "Language models of the trained recognisers",
+        "On speakers that each model has not heard. OOV is the percentage of their words outside its vocabulary, "
+        "which perplexity leaves out.",
     ),
     "word-classifiers": Item(
         "Words",
@@ -155,6 +162,7 @@ def table_names(stages: Stages) -> list[str]:
         "Fusion": stages.fusion,
         "Voice": experiments,
         "feature-ranking": stages.acoustic,
+        "language-models": bool(stages.trained),
     }
     return [name for name, item in TABLES.items() if wanted.get(name, wanted.get(item.section, True))]
 
@@ -162,7 +170,7 @@ def table_names(stages: Stages) -> list[str]:
 def figure_names(stages: Stages) -> list[str]:
     classifiers = dict.fromkeys(name for source in stages.swept for name in stages.classifiers(source))
     kinds = [f"sweep-{name}" for name in classifiers]
-    kinds += ["cost"] * bool(stages.recognisers) + ["systems"] * bool(stages.fusion and stages.swept)
+    kinds += ["cost"] * bool(stages.decodings) + ["systems"] * bool(stages.fusion and stages.swept)
     names = [f"{kind}-{split}" for kind in kinds for split in stages.plan["splits"]]
     return names + ["feature-count"] * ("feature-count" in table_names(stages))
 

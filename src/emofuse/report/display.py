@@ -9,6 +9,7 @@ HEADINGS = {
     "war": "WAR",
     "wa": "WA",
     "nce": "NCE",
+    "oov": "OOV",
     "macro_f1": "macro-F1",
     "target_wa": "target WA",
 }

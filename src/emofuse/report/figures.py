@@ -5,9 +5,9 @@ from dataclasses import dataclass
 import pandas as pd
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
-from matplotlib.ticker import NullFormatter
+from matplotlib.ticker import LogLocator, NullFormatter
 
-from emofuse.report.style import draw_level, draw_series, new_figure
+from emofuse.report.style import BLACK, draw_level, draw_series, new_figure
 from emofuse.study.stages import REFERENCE
 
 SPLIT_NAMES = {"dev": "cross-validated on the training speakers", "test": "on the test split"}
@@ -57,7 +57,7 @@ class Figures:
                     band=training == "matched",
                 )
             for level in reference[measure]:
-                draw_level(axes, "reference transcripts", level)
+                draw_level(axes, "reference transcripts", level, BLACK)
             self._finish(axes, measure, split)
         return Sheet(figure, f"{classifier}, {SPLIT_NAMES[split]}", frozenset(rows.recogniser))
 
@@ -76,7 +76,7 @@ class Figures:
                 band=not number,
             )
             _curve(axes, 2 * number + 1, f"words, {recogniser}", curve, x, band=not number)
-        draw_level(axes, "acoustic", self._of_split("scores", split).query("system == 'acoustic'").uar.item())
+        draw_level(axes, "acoustic", self._of_split("scores", split).query("system == 'acoustic'").uar.item(), BLACK)
         self._finish(axes, "uar", split)
         return Sheet(figure, f"Voice, words and both, {SPLIT_NAMES[split]}", frozenset(words.recogniser))
 
@@ -95,7 +95,10 @@ class Figures:
                     textcoords="offset points",
                     fontsize=7,
                 )
-        axes.set_xlim(left=0)
+        axes.set_xscale("log")
+        axes.xaxis.set_major_locator(LogLocator(subs=(1, 2, 5)))
+        axes.xaxis.set_major_formatter("{x:g}")
+        axes.xaxis.set_minor_formatter(NullFormatter())
         axes.set_xlabel("CPU seconds for an hour of audio (each point shows its beam)")
         self._finish(axes, "uar", split)
         return Sheet(figure, f"Recall against decoding cost, {SPLIT_NAMES[split]}")
@@ -127,7 +130,7 @@ class Figures:
             axes,
             "chance",
             100 / len(sizes) if measure == "uar" else 100 * sizes.max() / sizes.sum(),
-            chance=True,
+            None,
         )
         axes.set_ylabel(MEASURE_NAMES[measure])
 
@@ -136,6 +139,9 @@ def _curve(
     axes: Axes, number: int, label: str, rows: pd.DataFrame, x: str, measure: str = "uar", band: bool = True
 ) -> None:
     rows = rows.sort_values(x, kind="stable")
+    if len(rows) == 1 and rows[x].isna().all():  # with neither a beam nor an accuracy, it has no place on the axis
+        draw_level(axes, label, rows[measure].item(), number)
+        return
     draw_series(
         axes,
         number,

@@ -14,6 +14,7 @@ from matplotlib.figure import Figure
 MAIN_FONT = "DejaVu Sans"
 # Okabe and Ito's colours. Each series also has its own marker and dash.
 COLOURS = ("#0072B2", "#D55E00", "#009E73", "#CC79A7", "#E69F00", "#56B4E9", "#000000")
+BLACK = len(COLOURS) - 1
 MARKERS = "os^Dv<>PX"
 DASHES = ("-", "--", "-.", (0, (5, 1, 1, 1, 1, 1)))
 
@@ -21,7 +22,13 @@ DASHES = ("-", "--", "-.", (0, (5, 1, 1, 1, 1, 1)))
 def new_figure(panels: int) -> tuple[Figure, list[Axes]]:
     matplotlib.rcParams.update(
         {"font.size": 9, "font.family": [MAIN_FONT], "text.parse_math": False, "pdf.fonttype": 42}
-        | {"axes.spines.top": False, "axes.spines.right": False, "axes.grid": True, "grid.color": "0.92"}
+        | {
+            "axes.spines.top": False,
+            "axes.spines.right": False,
+            "axes.grid": True,
+            "grid.color": "0.92",
+            "axes.axisbelow": True,
+        }
     )
     figure = Figure(figsize=(7.2 if panels > 1 else 5.4, 3.9), layout="constrained")
     return figure, list(figure.subplots(1, panels, squeeze=False)[0])
@@ -50,14 +57,10 @@ def draw_series(
             axes.vlines(np.asarray(x), low, high, color=colour, linewidth=1)
 
 
-def draw_level(axes: Axes, label: str, level: float, chance: bool = False) -> None:
-    axes.axhline(
-        level,
-        color="0.5" if chance else "0.15",
-        linestyle=":" if chance else (0, (8, 3)),
-        linewidth=1,
-        label=label,
-    )
+def draw_level(axes: Axes, label: str, level: float, number: int | None) -> None:
+    """A level line in the colour of series `number`, or with none, the faint one of chance."""
+    colour, dashes = ("0.45", ":") if number is None else (COLOURS[number % len(COLOURS)], (0, (8, 3)))
+    axes.axhline(level, color=colour, linestyle=dashes, linewidth=1, label=drawable(label))
 
 
 def save_figure(figure: Figure, title: str, notes: Sequence[str], paths: Iterable[str | Path]) -> None:

@@ -12,7 +12,7 @@ ERRORS = ["substitutions", "deletions", "insertions"]
 
 def accuracy_table(errors: dict[str, pd.DataFrame], labels: pd.DataFrame, with_reference: bool) -> pd.DataFrame:
     """WA and each kind of error, in percent of the reference words, for each recogniser, beam and split."""
-    splits = labels[["id"]].assign(split=labels.test.map({False: "dev", True: "test"}))
+    splits = labels[["id"]].assign(split=_splits(labels))
     parts = []
     for name, counted in errors.items():
         sums = counted.merge(splits, on="id").groupby(["beam", "split"], as_index=False)[["words", *ERRORS]].sum()
@@ -27,7 +27,23 @@ def accuracy_table(errors: dict[str, pd.DataFrame], labels: pd.DataFrame, with_r
     return (pd.concat(parts) if parts else pd.DataFrame(columns=list(types)))[list(types)].astype(types)
 
 
-def word_tables(design: Design, decisions: dict[str, pd.DataFrame], accuracy: pd.DataFrame) -> dict[str, pd.DataFrame]:
+def gap_table(widest: dict[str, pd.DataFrame], labels: pd.DataFrame) -> pd.DataFrame:
+    """How many utterances have no words, and how many had some withheld, from each source's widest beam."""
+    rows = []
+    for name, words in widest.items():
+        joined = labels.merge(words, on="id")
+        gaps = pd.DataFrame({"empty": joined.text == "", "withheld": joined.get("note", "") != ""})
+        rows.append(gaps.groupby(_splits(joined)).sum().reset_index().assign(recogniser=name))
+    return pd.concat(rows)
+
+
+def _splits(labels: pd.DataFrame) -> pd.Series:
+    return labels.test.map({False: "dev", True: "test"}).rename("split")
+
+
+def word_tables(
+    design: Design, decisions: dict[str, pd.DataFrame], accuracy: pd.DataFrame, gaps: pd.DataFrame
+) -> dict[str, pd.DataFrame]:
     """sweep, words_by_beam, word_classifiers and recognisers, from each source's decisions."""
     measured = pd.concat(
         measure(design, table, ["classifier", "beam", "training"])
@@ -39,12 +55,10 @@ def word_tables(design: Design, decisions: dict[str, pd.DataFrame], accuracy: pd
     widest = measured[
         (measured.beam == measured.groupby("recogniser").beam.transform("max")) & (measured.training == "matched")
     ]
-    papers_classifier = "salience" if "salience" in set(widest.classifier) else CHOSEN
+    papers_rows = widest[widest.classifier == ("salience" if "salience" in set(widest.classifier) else CHOSEN)]
     return {
         "sweep": sweep[[*PLACE, "wa", "classifier", "training", *MEASURES]],
         "words_by_beam": measured.loc[measured.classifier == CHOSEN, [*PLACE, "wa", *ERRORS, *MEASURES]],
         "word_classifiers": widest[[*PLACE, "wa", "classifier", *MEASURES]],
-        "recognisers": widest.loc[
-            widest.classifier == papers_classifier, [*PLACE, "wa", *ERRORS, "classifier", *MEASURES]
-        ],
+        "recognisers": papers_rows[[*PLACE, "wa", *ERRORS, "classifier", *MEASURES]].merge(gaps, how="left"),
     }

@@ -9,6 +9,15 @@ from emofuse.study import schema
 from emofuse.study.document import Key, read_document
 
 Study = dict[str, Any]
+_TRAINING_KEYS = {"train", "folds", "lexicon", "background_text", "background_weight"}
+RECOGNISER_KEYS = {
+    "train: vosk": _TRAINING_KEYS,
+    "train: gmm": _TRAINING_KEYS | {"background", "adaptation", "speakers", "lm_weight", "insertion_penalty"},
+    "vosk": {"vosk", "most_unknown_percent"},
+    "whisper": {"whisper", "language"},
+    "hypotheses": {"hypotheses", "missing_as_empty"},
+    "language": {"language", "most_unknown_percent"},
+}
 
 
 def load_study(files: Sequence[Path], overrides: dict[str, Any] | None = None) -> Study:
@@ -31,10 +40,21 @@ def load_study(files: Sequence[Path], overrides: dict[str, Any] | None = None) -
         return f"{places[nearest]}: {problem}"
 
     raise_problems([placed(*problem) for problem in schema.problems(study, schema.study_schema())])
+    if "language" in study:
+        study.setdefault("recognisers", {"stock": {"language": study["language"]}})
+    raise_problems([placed(*problem) for problem in _misplaced_keys(study)])
     study = schema.with_defaults(study, schema.study_schema())
     raise_problems([placed(*problem) for problem in _contradictions(study)])
     study["beams"] = sorted(set(study["beams"]))
     return study
+
+
+def _misplaced_keys(study: Study) -> Iterator[tuple[Key, str]]:
+    """A setting that its kind of recogniser would ignore."""
+    for name, settings in study.get("recognisers", {}).items():
+        kind = next(key for key in RECOGNISER_KEYS if key in settings or key == f"train: {settings.get('train')}")
+        for key in settings.keys() - RECOGNISER_KEYS[kind]:
+            yield ("recognisers", name, key), f"`{key}` means nothing to a recogniser with `{kind}`."
 
 
 def _contradictions(study: Study) -> Iterator[tuple[Key, str]]:

@@ -2,6 +2,7 @@
 
 import copy
 import math
+import re
 from collections.abc import Iterator
 from functools import cache
 from pathlib import Path
@@ -15,6 +16,7 @@ from emofuse.locations import PROJECT
 from emofuse.study.document import Key
 
 Schema = dict[str, Any]
+NAME_FORMS = {"path": "(?!)", "path-or-vosk-name": r"vosk-model[\w.-]+", "path-or-hub-name": r"\w[\w.-]*/\w[\w.-]*"}
 BOOLEANS = {"true": True, "yes": True, "on": True, "false": False, "no": False, "off": False}
 
 
@@ -45,8 +47,11 @@ def typed(value: Any, schema: Schema, folder: Path) -> Any:
         return _number(text)
     if kind == "boolean":
         return BOOLEANS.get(text.lower(), text)
-    if schema.get("format") == "path":
-        return str((folder / Path(text).expanduser()).resolve())
+    if "format" in schema:
+        path = folder / Path(text).expanduser()
+        # A model is given by its folder or by its name, and a folder that exists comes first.
+        if path.exists() or not re.fullmatch(NAME_FORMS[schema["format"]], text):
+            return str(path.resolve())
     return text.lower() if "enum" in schema else text
 
 

@@ -20,7 +20,7 @@ class Stages:
 
     @property
     def recognisers(self) -> list[str]:
-        return list(self.plan["decoding"])
+        return list(self.plan["recognisers"])
 
     @property
     def sources(self) -> list[str]:
@@ -47,7 +47,7 @@ class Stages:
 
     @property
     def decodings(self) -> list[tuple[str, float]]:
-        return [(name, beam) for name in self.recognisers for beam in self.beams(name)]
+        return [(name, beam) for name in self.recognisers if self.kind(name) != "imported" for beam in self.beams(name)]
 
     @property
     def fusion(self) -> bool:
@@ -57,16 +57,30 @@ class Stages:
     def early_fusion_sources(self) -> list[str]:
         return self.real_sources if self.fusion and self.study["acoustic"]["experiments"] else []
 
+    def kind(self, source: str) -> str:
+        """For a recogniser: vosk, gmm, whisper or imported."""
+        return self.plan["recognisers"][source]["kind"] if source in self.recognisers else source
+
+    @property
+    def trained(self) -> list[str]:
+        return [name for name in self.recognisers if "train" in self.study["recognisers"][name]]
+
+    @property
+    def trained_models(self) -> list[tuple[str, str, list[str]]]:
+        """Each trained recogniser's models, with the shards that they decode."""
+        models = {name: self.plan["recognisers"][name]["models"] for name in self.trained}
+        return [(name, model, shards) for name in models for model, shards in models[name].items() if shards]
+
     def beams(self, source: str) -> list[float]:
         """For simulated errors, the word accuracies that they aim at stand in for beams."""
         if source == SIMULATED:
             return sorted(set(self.study["simulation"]["accuracies"]))
-        return [NO_BEAM] if source == REFERENCE else self.study["beams"]
+        return self.study["beams"] if self.kind(source) in ("vosk", "gmm") else [NO_BEAM]
 
     def classifiers(self, source: str) -> list[str]:
         """Where every confidence is 1, a confidence-weighted classifier gives way to its plain form."""
         names = self.study["words"]["classifiers"]
-        if source in (REFERENCE, SIMULATED):
+        if source in (REFERENCE, SIMULATED) or not self.plan["recognisers"][source]["confidences"]:
             return list(dict.fromkeys(name.removesuffix("-confidence") for name in names))
         return names
 

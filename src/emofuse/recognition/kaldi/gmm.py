@@ -1,11 +1,11 @@
 """Gaussian mixture HMMs. A model called NAME is the files NAME.mdl, NAME.tree and NAME.ali."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Iterable, Sequence
 
 from emofuse.corpus.shards import Record
 from emofuse.errors import InputError
 from emofuse.jobs import report
-from emofuse.recognition.kaldi.data import MFCC_COUNT, utterance_key, write_features
+from emofuse.recognition.kaldi.data import MFCC_COUNT, utterance_key
 from emofuse.recognition.kaldi.lexicon import SILENCE, STATES, Lexicon
 from emofuse.recognition.kaldi.workshop import Workshop
 
@@ -16,21 +16,20 @@ ALIGNING = "--transition-scale=1 --acoustic-scale=0.1 --self-loop-scale=0.1 --be
 LEAST_ALIGNED_SHARE = 0.5
 
 
-def train_alignments(shop: Workshop, lexicon: Lexicon, utterances: Sequence[Record]) -> str:
-    """Train monophones and then triphones, and return the name of the model that aligns best."""
-    write_features(shop, utterances)
+def write_transcripts(shop: Workshop, lexicon: Lexicon, texts: Iterable[str]) -> None:
     lexicon.write(shop)
-    shop.write(
-        "text.int",
-        (f"{utterance_key(number)} {lexicon.numbered(row['text'])}" for number, row in enumerate(utterances)),
-    )
+    shop.write("text.int", (f"{utterance_key(number)} {lexicon.numbered(text)}" for number, text in enumerate(texts)))
+
+
+def train_alignments(shop: Workshop, lexicon: Lexicon, utterances: Sequence[Record]) -> str:
+    """Train monophones and then triphones on the audio and transcripts in the workshop. Return the model's name."""
     shop.run("apply-cmvn-sliding --center --cmn-window=1000 ark:mfcc.ark ark:- | add-deltas ark:- ark:deltas.ark")
 
     report("training monophones")
     shop.run(
         f"gmm-init-mono --shared-phones=sets.int --train-feats=ark:deltas.ark topo {3 * MFCC_COUNT} mono.mdl mono.tree"
     )
-    _compile_graphs(shop, "mono")
+    compile_graphs(shop, "mono")
     shop.run("align-equal-compiled ark:graphs.ark ark:deltas.ark ark:mono.ali")
     refine(shop, "mono", "deltas.ark", MONOPHONE_PASSES, realign_every=1)
 
@@ -57,32 +56,30 @@ def start_triphones(shop: Workshop, name: str, features: str, aligner: str, leav
     shop.run(f"build-tree --max-leaves={leaves} tree.stats roots.int questions topo {name}.tree")
     shop.run(f"gmm-init-model {name}.tree tree.stats topo {name}.mdl")
     shop.run(f"convert-ali {aligner}.mdl {name}.mdl {name}.tree ark:{aligner}.ali ark:{name}.ali")
-    _compile_graphs(shop, name)
+    compile_graphs(shop, name)
 
 
-def refine(
-    shop: Workshop,
-    name: str,
-    features: str,
-    passes: int,
-    realign_every: int,
-    before_pass: Callable[[int], None] | None = None,
-) -> None:
+def refine(shop: Workshop, name: str, features: str, passes: int, realign_every: int) -> None:
     """Viterbi training, with the Gaussians split a little more at each pass."""
     leaves = leaf_count(shop, name)
     for number in range(1, passes + 1):
-        if before_pass:
-            before_pass(number)
         gaussians = leaves + (GAUSSIANS_PER_LEAF - 1) * leaves * number // passes
         shop.run(f"gmm-acc-stats-ali {name}.mdl ark:{features} ark:{name}.ali stats")
-        shop.run(f"gmm-est --min-gaussian-occupancy=3 --power=0.25 --mix-up={gaussians} {name}.mdl stats {name}.mdl")
+        shop.run(
+            f"gmm-est --min-gaussian-occupancy=3 --power=0.25 --mix-up={gaussians} --write-occs={name}.occupancies"
+            f" {name}.mdl stats {name}.mdl"
+        )
         if number % realign_every == 0:
-            shop.run(f"gmm-align-compiled {ALIGNING} {name}.mdl ark:graphs.ark ark:{features} ark:{name}.ali")
+            align(shop, name, features)
+
+
+def align(shop: Workshop, name: str, features: str) -> None:
+    shop.run(f"gmm-align-compiled {ALIGNING} {name}.mdl ark:graphs.ark ark:{features} ark:{name}.ali")
 
 
 def leaf_count(shop: Workshop, name: str) -> int:
     return int(shop.run(f"tree-info {name}.tree").split()[1])
 
 
-def _compile_graphs(shop: Workshop, name: str) -> None:
+def compile_graphs(shop: Workshop, name: str) -> None:
     shop.run(f"compile-train-graphs {name}.tree {name}.mdl L.fst ark:text.int ark:graphs.ark")

@@ -1,21 +1,37 @@
 """The language model, and the decoding graph that joins it with the lexicon and the HMMs."""
 
 from collections.abc import Iterable
+from itertools import groupby
 
 from emofuse.recognition.kaldi.lexicon import Lexicon
 from emofuse.recognition.kaldi.workshop import Workshop
+from emofuse.recognition.training_set import TrainingSet
 
 ORDER = 3
 
 
-def write_language_model(shop: Workshop, lexicon: Lexicon, texts: Iterable[str]) -> None:
-    """Write `G.fst`, a Witten-Bell trigram model."""
-    shop.write("lm.txt", map(lexicon.numbered, texts))
+def write_language_model(shop: Workshop, lexicon: Lexicon, training: TrainingSet) -> None:
+    """Write `G.fst` and `lm.arpa`: Witten-Bell trigrams of the transcripts, mixed with the background's."""
+    _estimate(shop, lexicon, training.texts, "lm.fst")
+    if training.background_texts:
+        _estimate(shop, lexicon, training.background_texts, "background.fst")
+        weights = f"--alpha={1 - training.background_weight} --beta={training.background_weight}"
+        shop.run(f"ngrammerge --method=model_merge {weights} --normalize --ofile=mixed.fst lm.fst background.fst")
+        shop.run("mv mixed.fst lm.fst")
+    shop.run("fstsymbols --isymbols=words.txt --osymbols=words.txt lm.fst | ngramprint --ARPA >lm.arpa")
+    shop.run("arpa2fst --disambig-symbol=#0 --read-symbol-table=words.txt lm.arpa G.fst")
+
+
+def _estimate(shop: Workshop, lexicon: Lexicon, texts: Iterable[str], model: str) -> None:
+    """A word outside the vocabulary breaks its sentence in two."""
+    stretches = (
+        words for text in texts for known, words in groupby(text.split(), lexicon.word_ids.__contains__) if known
+    )
+    shop.write("lm.txt", (lexicon.numbered(" ".join(words)) for words in stretches))
     shop.run(
         "farcompilestrings --fst_type=compact --symbols=numbers.txt --keep_symbols lm.txt"
-        f" | ngramcount --order={ORDER} | ngrammake --method=witten_bell --backoff | ngramprint --ARPA >lm.arpa"
+        f" | ngramcount --order={ORDER} | ngrammake --method=witten_bell --backoff >{model}"
     )
-    shop.run("arpa2fst --disambig-symbol=#0 --read-symbol-table=numbers.txt lm.arpa G.fst")
 
 
 def write_graph(shop: Workshop, model: str) -> None:

@@ -1,16 +1,19 @@
-"""Words, phones and the transducer between them. Letters serve as phones."""
+"""Words, phones and the transducer between them. Letters serve as phones unless there is a lexicon."""
 
 import math
 import unicodedata
 from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
+from typing import Self
 
 from emofuse.recognition.kaldi.workshop import Workshop
+from emofuse.recognition.training_set import TrainingSet
 
 SILENCE = 1
 # Each phone comes in four forms, by its place in the word. That is how word times are found.
 PLACES = ("begin", "internal", "end", "singleton")
 STATES = 3
+BACKGROUND_WORDS = 5000
 PAUSE_COST = -math.log(0.5)
 
 
@@ -24,12 +27,33 @@ def letters(word: str) -> tuple[str, ...]:
 
 
 class Lexicon:
-    def __init__(self, words: Iterable[str]) -> None:
-        self.spellings = {word: letters(word) for word in sorted(set(words))}
-        self.word_ids = {word: number for number, word in enumerate(self.spellings, start=1)}
-        phones = sorted({phone for spelling in self.spellings.values() for phone in spelling})
+    def __init__(self, spellings: dict[str, list[tuple[str, ...]]], phones: list[str]) -> None:
+        self.phones = phones
+        self.entries = [(word, spelling) for word in sorted(spellings) for spelling in spellings[word]]
+        self.word_ids = {word: number for number, word in enumerate(sorted(spellings), start=1)}
         self._first_form = {phone: SILENCE + 1 + len(PLACES) * number for number, phone in enumerate(phones)}
         self.phone_count = SILENCE + len(PLACES) * len(phones)
+
+    @classmethod
+    def of(cls, training: TrainingSet, phones: list[str] | None = None) -> Self:
+        """The training words and the commonest background words, spelt in `phones` or in those that are spoken.
+
+        A phone that the acoustic model never hears is left out of a spelling.
+        """
+        given = training.pronunciations
+
+        def spell(word: str) -> list[tuple[str, ...]]:
+            return [letters(word)] if given is None else [tuple(each) for each in given.get(word, [])]
+
+        spoken = {word for text in training.texts for word in text.split()}
+        phones = phones or sorted({phone for word in spoken for spelling in spell(word) for phone in spelling})
+        written = Counter(word for text in training.background_texts for word in text.split())
+        heard, spellings = set(phones), {}
+        for word in spoken | {word for word, _ in written.most_common(BACKGROUND_WORDS)}:
+            known = {tuple(phone for phone in spelling if phone in heard) for spelling in spell(word)} - {()}
+            if known:
+                spellings[word] = sorted(known)
+        return cls(spellings, phones)
 
     def numbered(self, text: str) -> str:
         return " ".join(str(self.word_ids[word]) for word in text.split() if word in self.word_ids)
@@ -46,14 +70,16 @@ class Lexicon:
         places = (f"{form} {place}" for phone in forms for form, place in zip(phone, PLACES, strict=True))
         shop.write("word_boundary.int", [f"{SILENCE} nonword", *places])
         shop.write("topo", self._topology())
-        most_alike = max(Counter(self.spellings.values()).values())
+        most_alike = max(Counter(spelling for _, spelling in self.entries).values())
         shop.write("disambig.int", range(self.phone_count + 1, self.phone_count + most_alike + 2))
         for name, marked in (("L", False), ("L_disambig", True)):
             shop.write(f"{name}.txt", self._arcs(marked))
             shop.run(f"fstcompile {name}.txt | fstarcsort --sort_type=olabel >{name}.fst")
 
     def _topology(self) -> Iterator[str]:
-        yield f"<Topology> <TopologyEntry> <ForPhones> {' '.join(map(str, range(1, self.phone_count + 1)))} </ForPhones>"
+        yield "<Topology> <TopologyEntry> <ForPhones>"
+        yield from map(str, range(1, self.phone_count + 1))
+        yield "</ForPhones>"
         for state in range(STATES):
             yield f"<State> {state} <PdfClass> {state} <Transition> {state} 0.75 <Transition> {state + 1} 0.25 </State>"
         yield f"<State> {STATES} </State> </TopologyEntry> </Topology>"
@@ -67,9 +93,9 @@ class Lexicon:
         yield f"{pause} {between_words} {SILENCE} 0"
         if marked:
             yield f"{between_words} {between_words} {backoff_phone} {backoff_word}"
-        alike, seen = Counter(self.spellings.values()), Counter[tuple[str, ...]]()
+        alike, seen = Counter(spelling for _, spelling in self.entries), Counter[tuple[str, ...]]()
         last_state = pause
-        for word, spelling in self.spellings.items():
+        for word, spelling in self.entries:
             seen[spelling] += 1
             labels = self._forms(spelling) + [backoff_phone + seen[spelling]] * (marked and alike[spelling] > 1)
             state, output = between_words, self.word_ids[word]

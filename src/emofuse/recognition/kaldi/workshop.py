@@ -26,8 +26,11 @@ class Workshop:
     folder: Path
     programs: Path
 
-    def run(self, command: str) -> str:
-        """Run a shell pipeline and return what it prints."""
+    def run(self, command: str, may_find_nothing: bool = False) -> str:
+        """Run a shell pipeline and return what it prints.
+
+        Kaldi's programs exit with 1 when no utterance gave a result, which a narrow beam can bring about.
+        """
         folders = [
             self.programs,
             *(found for pattern in PROGRAM_FOLDERS for found in sorted(self.programs.glob(pattern))),
@@ -50,15 +53,12 @@ class Workshop:
         print(f"$ {command}\n{log}", file=sys.stderr)
         if missing := re.search(r"(\S+): command not found", log):
             raise InputError(
-                f"The program {missing[1]} is not in {self.programs}. Training needs Kaldi, OpenFst and OpenGRM."
+                f"The program {missing[1]} is not in {self.programs}. This recogniser needs Kaldi, OpenFst and OpenGRM."
             )
-        if done.returncode:
-            causes = [line for line in log.splitlines() if re.match("ERROR|FATAL|ASSERTION", line)] or log.splitlines()[
-                -3:
-            ]
-            raise InputError(
-                f"A Kaldi command failed with status {done.returncode}: {command}\n" + "\n".join(causes[:5])
-            )
+        causes = [line for line in log.splitlines() if re.match("ERROR|FATAL|ASSERTION", line)]
+        if done.returncode and (causes or not may_find_nothing or done.returncode != 1):
+            words = "\n".join(list(dict.fromkeys(causes))[:5] or log.splitlines()[-3:])
+            raise InputError(f"A Kaldi command failed with status {done.returncode}: {command}\n{words}")
         return done.stdout.decode()
 
     def read(self, name: str) -> list[str]:
@@ -77,3 +77,8 @@ def workshop(folder: Path, programs: Path) -> Iterator[Workshop]:
         yield Workshop(folder, programs)
     finally:
         shutil.rmtree(folder)
+
+
+def read_location(note: str | Path) -> Path:
+    """The folder of programs, from the file in which the installing rule names it."""
+    return Path(Path(note).read_text(encoding="utf-8"))

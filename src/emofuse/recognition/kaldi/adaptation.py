@@ -1,0 +1,92 @@
+"""Features that are adapted to each speaker: CMN and CVN, VTLN and fMLLR. None of it sees an emotion label."""
+
+from collections import defaultdict
+
+import numpy as np
+
+from emofuse.recognition.kaldi.gmm import ALIGNING
+from emofuse.recognition.kaldi.lexicon import SILENCE
+from emofuse.recognition.kaldi.workshop import Workshop
+
+STEPS = ("none", "cmvn", "vtln", "fmllr")  # each includes those before it
+SPLICE = "splice-feats --left-context=4 --right-context=4"
+WARPING = "compute-mfcc-feats --config=mfcc.conf --vtln-high=6400"
+WARPS = (0.84, 0.88, 0.92, 0.96, 1.0, 1.04, 1.08, 1.12, 1.16)
+UTTERANCES_FOR_A_WARP = 15
+SECONDS_PER_CLUSTER = 60
+
+
+def includes(adaptation: str, step: str) -> bool:
+    return STEPS.index(adaptation) >= STEPS.index(step)
+
+
+def spliced(shop: Workshop, mfcc: str, normalised: bool) -> str:
+    """A pipeline that prints the archive `mfcc` with its neighbouring frames, normalised by speaker or not."""
+    if not normalised:
+        return f"{SPLICE} ark:{mfcc}.ark ark:-"
+    shop.run(f"copy-feats ark:{mfcc}.ark ark,scp:indexed.ark,indexed.scp")
+    shop.run("compute-cmvn-stats --spk2utt=ark:spk2utt scp:indexed.scp ark:cmvn.ark")
+    return f"apply-cmvn --norm-vars --utt2spk=ark:utt2spk ark:cmvn.ark ark:{mfcc}.ark ark:- | {SPLICE} ark:- ark:-"
+
+
+def write_projected(shop: Workshop, mfcc: str, normalised: bool, output: str) -> None:
+    """The features that the models take: spliced, then projected by `lda.mat`."""
+    shop.run(f"{spliced(shop, mfcc, normalised)} | transform-feats lda.mat ark:- ark,scp:{output}.ark,{output}.scp")
+
+
+def write_warped(shop: Workshop, model: str, words: str) -> None:
+    """Write `warped.ark`: each speaker with the vocal tract warp under which `words` fit `model` best."""
+    spoken = dict(line.split(maxsplit=1) for line in shop.read(words) if len(line.split()) > 1)
+    speakers = {speaker: keys for speaker, *keys in map(str.split, shop.read("spk2utt"))}
+    sample = {
+        key for keys in speakers.values() for key in [key for key in keys if key in spoken][:UTTERANCES_FOR_A_WARP]
+    }
+    costs = _alignment_costs(shop, model, {key: spoken[key] for key in sorted(sample)}) if sample else {}
+    warps = {}
+    for speaker, keys in speakers.items():
+        # Only utterances that align under every warp can compare them.
+        rows = [costs[key] for key in keys if len(costs.get(key, ())) == len(WARPS)]
+        warps[speaker] = WARPS[np.argmin(np.sum(rows, axis=0))] if rows else 1.0
+    shop.write("warps", (f"{speaker} {warp}" for speaker, warp in warps.items()))
+    shop.run(f"{WARPING} --vtln-map=ark:warps --utt2spk=ark:utt2spk scp:audio.scp ark:trial.ark")
+    write_projected(shop, "trial", True, "warped")
+
+
+def write_transformed(shop: Workshop, model: str, features: str, lattices: str, acoustic_scale: float) -> None:
+    """Write `transformed.ark`, with an fMLLR transform for each speaker that is estimated from `lattices`."""
+    shop.run(
+        f"lattice-to-post --acoustic-scale={acoustic_scale} ark:{lattices} ark:-"
+        f" | weight-silence-post 0.01 {SILENCE} {model}.mdl ark:- ark:posteriors.ark"
+    )
+    shop.run(f"gmm-est-fmllr --spk2utt=ark:spk2utt {model}.mdl scp:{features}.scp ark:posteriors.ark ark:fmllr.ark")
+    shop.run(f"transform-feats --utt2spk=ark:utt2spk ark:fmllr.ark ark:{features}.ark ark:transformed.ark")
+
+
+def cluster_speakers(shop: Workshop) -> list[int]:
+    """A made-up speaker for each utterance, by Ward's clustering of its cepstral means and spreads."""
+    from scipy.cluster import hierarchy  # slow to import, and seldom needed
+
+    printed = shop.run("compute-cmvn-stats ark:mfcc.ark ark,t:-")
+    stats = np.array([block.partition("[")[2].split() for block in printed.split("]")[:-1]], float)
+    sums, squares = np.split(stats, 2, axis=1)
+    frames = sums[:, -1:]
+    means = sums[:, :-1] / frames
+    voices = np.hstack([means, np.sqrt(np.maximum(squares[:, :-1] / frames - means**2, 0))])
+    count = round(frames.sum() / 100 / SECONDS_PER_CLUSTER)
+    if count < 2 or len(voices) < 2:
+        return [0] * len(voices)
+    return list(hierarchy.fcluster(hierarchy.ward(voices / (voices.std(axis=0) + 1e-9)), count, "maxclust"))
+
+
+def _alignment_costs(shop: Workshop, model: str, spoken: dict[str, str]) -> dict[str, list[float]]:
+    shop.write("sample.int", (f"{key} {words}" for key, words in spoken.items()))
+    shop.write("sample.scp", (line for line in shop.read("audio.scp") if line.split()[0] in spoken))
+    shop.run(f"compile-train-graphs {model}.tree {model}.mdl L.fst ark:sample.int ark:sample.graphs")
+    costs = defaultdict(list)
+    for warp in WARPS:
+        shop.run(f"{WARPING} --vtln-warp={warp} scp:sample.scp ark:trial.ark")
+        write_projected(shop, "trial", True, "warped")
+        aligning = f"gmm-align-compiled {ALIGNING} {model}.mdl ark:sample.graphs ark:warped.ark ark:trial.ali ark,t:-"
+        for key, likelihood in map(str.split, shop.run(aligning, may_find_nothing=True).splitlines()):
+            costs[key].append(-float(likelihood))
+    return costs

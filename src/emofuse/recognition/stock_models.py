@@ -1,0 +1,60 @@
+"""Vosk's own models, by name or by language."""
+
+import json
+import os
+import re
+from pathlib import Path
+from typing import Any
+from urllib.request import urlopen
+
+from emofuse.cache import cached_folder
+from emofuse.digests import digest
+from emofuse.download import fetch_archive
+from emofuse.errors import InputError, suggestion
+
+ADVICE = "If this machine is offline, unpack the model by hand and give its folder as `vosk: FOLDER`."
+TIMEOUT_SECONDS = 20
+
+
+def stock_model(recogniser: dict[str, Any], catalogue_url: str) -> Path:
+    """The model's folder. One that Vosk itself has fetched is used; any other is downloaded once."""
+    name, language = recogniser.get("vosk"), recogniser.get("language", "").lower().replace("_", "-")
+    wanted = re.escape(name) if name else rf"vosk-model-small-{re.escape(language)}-.*"
+    homes = filter(None, [os.getenv("VOSK_MODEL_PATH"), Path.home() / ".cache/vosk"])
+    for folder in (folder for home in homes for folder in sorted(Path(home).glob("vosk-model*"), reverse=True)):
+        if folder.is_dir() and re.fullmatch(wanted, folder.name):
+            return folder
+
+    def choose(folder: Path) -> None:
+        (folder / "entry.json").write_text(json.dumps(_entry(_catalogue(catalogue_url), name, language)))
+
+    # The choice is kept, so that a study neither needs the network again nor changes its model unasked.
+    entry = json.loads(
+        (cached_folder(f"vosk/{digest([catalogue_url, name, language])}", choose) / "entry.json").read_bytes()
+    )
+    return fetch_archive(entry["url"], f"md5:{entry['md5']}", ADVICE) / entry["name"]
+
+
+def _catalogue(url: str) -> list[dict[str, str]]:
+    try:
+        with urlopen(url, timeout=TIMEOUT_SECONDS) as response:
+            return json.load(response)
+    except (OSError, ValueError) as error:
+        raise InputError(f"Could not get the list of Vosk models from {url}: {error}\n{ADVICE}") from error
+
+
+def _entry(catalogue: list[dict[str, str]], name: str | None, language: str) -> dict[str, str]:
+    if name:
+        by_name = {entry["name"]: entry for entry in catalogue}
+        if name not in by_name:
+            raise InputError(
+                f"Vosk has no model named {name}, and there is no such folder. {suggestion(name, by_name)}"
+            )
+        return by_name[name]
+    current = [entry for entry in catalogue if entry["obsolete"] == "false" and entry["type"] in ("small", "big")]
+    small_first = sorted(current, key=lambda entry: entry["type"] != "small")
+    by_language = {entry["lang"]: entry for entry in reversed(small_first)}
+    code = {"en": "en-us", "zh": "cn", "uk": "ua", "vi": "vn"}.get(language, language)
+    if found := by_language.get(language) or by_language.get(code):
+        return found
+    raise InputError(f"Vosk has no model for the language '{language}'. {suggestion(language, by_language)}")
