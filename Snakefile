@@ -9,9 +9,11 @@ include: "workflow/rules/common.smk"
 include: "workflow/rules/corpus.smk"
 include: "workflow/rules/recognition.smk"
 include: "workflow/rules/acoustic.smk"
+include: "workflow/rules/embeddings.smk"
 include: "workflow/rules/linguistic.smk"
 include: "workflow/rules/fusion.smk"
 include: "workflow/rules/report.smk"
+include: "workflow/rules/model.smk"
 include: "workflow/rules/demo.smk"
 
 
@@ -19,7 +21,8 @@ rule all:
     """The whole study. `common.smk` has loaded and checked it."""
     default_target: True
     input:
-        after_planning(rules.publish.output),
+        after_planning([*rules.publish.output, rules.save_model.output.model]),
+        planned(lambda stages, _: [STUDY / "recognisers" / name for name in stages.trained if stages.kind(name) == "vosk"]),
 
 
 onstart:

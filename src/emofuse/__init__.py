@@ -8,6 +8,8 @@ __version__ = "0.1.0"
 # Loaded on first use, so that a job pays only for the libraries that it needs.
 _PUBLIC = {
     "acoustic_features": "emofuse.acoustic.features.extract",
+    "aibo_chunk_label": "emofuse.corpus.aibo",
+    "load_model": "emofuse.model.loading",
     "BagOfWordsSVM": "emofuse.linguistic.estimators",
     "DMNBClassifier": "emofuse.linguistic.estimators",
     "GainRatioSelector": "emofuse.acoustic.selector",

@@ -3,8 +3,9 @@
 from dataclasses import dataclass
 
 import numpy as np
-import soundfile
 import soxr
+
+from emofuse.audio_files import open_audio
 
 LOWEST_RATE = 8_000
 WIDEBAND_RATE = 16_000
@@ -25,12 +26,10 @@ class Clip:
 
 def read_clip(clip: Clip) -> tuple[np.ndarray, int]:
     """The samples and their rate. Only the clip's own stretch of the file is read."""
-    with soundfile.SoundFile(clip.path) as file:
-        first, stop = clip_frames(clip, file.samplerate, file.frames)
-        file.seek(first)
-        channels = file.read(stop - first, dtype="float32", always_2d=True)
-        samples = channels[:, clip.channel - 1] if clip.channel else channels.mean(axis=1)
-        return samples, file.samplerate
+    with open_audio(clip.path) as file:
+        blocks = file.blocks(*clip_frames(clip, file.rate, file.frames))
+        mono = [block[:, clip.channel - 1] if clip.channel else block.mean(axis=1) for block in blocks]
+        return np.concatenate([np.empty(0, np.float32), *mono]), file.rate
 
 
 def clip_frames(clip: Clip, rate: int, frames: int) -> tuple[int, int]:

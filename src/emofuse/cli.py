@@ -1,6 +1,7 @@
 """The `emofuse` command. Libraries load inside each command, so that `--help` answers at once."""
 
 import argparse
+import os
 import sys
 from collections.abc import Sequence
 from pathlib import Path
@@ -18,7 +19,10 @@ def main(arguments: Sequence[str] | None = None) -> int:
     options = parser.parse_args(arguments[: len(arguments) - len(passed_on)])
     try:
         return options.command(options, passed_on)
-    except InputError as error:
+    except BrokenPipeError:  # as after `| head`
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        return 1
+    except (InputError, OSError) as error:
         print(f"emofuse: {error}", file=sys.stderr)
         return 1
     except KeyboardInterrupt:
@@ -49,7 +53,33 @@ def _parser() -> argparse.ArgumentParser:
     check = commands.add_parser("check", help="show what a study and its corpus are understood to be")
     check.add_argument("study", type=Path, help="a study file, or the name of a ready one")
     check.set_defaults(command=_check)
+
+    predict = commands.add_parser(
+        "predict", help="apply a saved model to audio", epilog="Prints CSV: path,start,end,label,confidence,text,note."
+    )
+    predict.add_argument("model", type=Path, help="a saved model, such as results/NAME/model")
+    predict.add_argument("audio", nargs="+", help="audio files, or folders of them")
+    add = predict.add_argument
+    add(
+        "--false-alarm",
+        type=float,
+        metavar="PERCENT",
+        help="set the target class's threshold for this false-alarm rate",
+    )
+    add("--one-speaker", action="store_true", help="all of the audio is of one speaker")
+    add("--speakers", type=Path, metavar="TABLE", help="which files share a speaker: columns path and speaker")
+    add("--transcripts", type=Path, metavar="FILE", help="for a model with no recogniser: lines of STEM WORD WORD ...")
+    add("--features", type=Path, metavar="TABLE", help="for a model that uses your own features: rows by file stem")
+    predict.set_defaults(command=_predict)
     return parser
+
+
+def _predict(options: argparse.Namespace, _: list[str]) -> int:
+    # One utterance is too small a job for several BLAS threads, which only wait for each other.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    from emofuse.model.command import predict
+
+    return predict(options)
 
 
 def _run(options: argparse.Namespace, snakemake_options: list[str]) -> int:

@@ -4,7 +4,7 @@ import hashlib
 import json
 import re
 from functools import cache
-from importlib.metadata import version
+from importlib.metadata import PackageNotFoundError, version
 from pathlib import Path
 
 from emofuse.locations import PACKAGE
@@ -20,6 +20,8 @@ NUMERIC_LIBRARIES = {
     "sklearn": "scikit-learn",
     "soundfile": "soundfile",
     "soxr": "soxr",
+    "torch": "torch",
+    "transformers": "transformers",
     "vosk": "vosk",
 }
 
@@ -32,6 +34,15 @@ def digest(value: object) -> str:
 def file_digest(path: Path) -> str:
     with path.open("rb") as file:
         return hashlib.file_digest(file, "sha256").hexdigest()[:16]
+
+
+def model_files(folder: Path) -> list[Path]:
+    patterns = ("[!.]*", "[!.]*/[!.]*", "[!.]*/[!.]*/[!.]*")
+    return sorted(path for pattern in patterns for path in folder.glob(pattern) if path.is_file())
+
+
+def folder_digest(folder: Path) -> str:
+    return digest({path.relative_to(folder).as_posix(): file_digest(path) for path in model_files(folder)})
 
 
 def file_stamp(path: str | Path) -> list[int] | None:
@@ -59,7 +70,15 @@ def code_digest(script: Path) -> str:
             elif top == "emofuse" and source not in reached and source.is_file():
                 reached.add(source)
                 waiting.append(source)
-    return digest([sorted(map(_source_digest, reached)), {name: _version(name) for name in libraries}])
+    return digest([sorted(map(_source_digest, reached)), {name: installed_version(name) for name in libraries}])
+
+
+@cache
+def installed_version(library: str) -> str | None:
+    try:
+        return version(library)
+    except PackageNotFoundError:  # one that only an extra brings
+        return None
 
 
 @cache
@@ -72,4 +91,3 @@ def _imported_modules(source: Path) -> list[str]:
 
 
 _source_digest = cache(file_digest)
-_version = cache(version)

@@ -46,6 +46,12 @@ def report(news: str = "") -> None:
         print(f"{_job}: {news}" if news else _job, file=_terminal)
 
 
+def log_line(text: str) -> None:
+    """Write to the job's log. Outside a job there is none."""
+    if _terminal:
+        print(text, file=sys.stderr)
+
+
 def progress(items: Sequence[Item], unit: str) -> Iterator[Item]:
     """Yield the items, with a line now and then on how far the job has come."""
     for done, item in enumerate(items):

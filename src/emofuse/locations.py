@@ -14,6 +14,12 @@ def cache_folder() -> Path:
     return user_cache_path("emofuse")
 
 
+def scratch_folder() -> Path:
+    """For what a command needs only while it runs."""
+    (folder := cache_folder() / "scratch").mkdir(parents=True, exist_ok=True)
+    return folder
+
+
 def study_file(given: Path | None) -> Path:
     """The file itself, or else the ready study of that name. With none, the demo."""
     if given is None:

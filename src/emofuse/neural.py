@@ -8,6 +8,7 @@ from pathlib import Path
 
 from emofuse.errors import InputError
 
+SPEECH_ENCODERS = ("whisper", "wav2vec2", "wav2vec2-conformer", "hubert", "wavlm", "data2vec-audio", "unispeech-sat")
 MODEL_FILES = [
     "config.json",
     "generation_config.json",

@@ -2,7 +2,7 @@
 
 from emofuse.acoustic.features.catalogue import GROUPS
 
-SVM_SETTINGS = {key: value for key, value in SETTINGS["acoustic"].items() if key != "features"}
+SVM_SETTINGS = {key: value for key, value in SETTINGS["acoustic"].items() if key not in ("features", "tables")}
 
 
 rule extract_features:
@@ -41,31 +41,59 @@ rule gather_features:
         "../scripts/gather_features.py"
 
 
+rule import_features:
+    """A user's own table, as one more group."""
+    input:
+        labels=CORPUS.labels,
+    output:
+        features=STUDY / "features/own/{group}.parquet",
+    params:
+        table=planned(lambda stages, w: {"path": SETTINGS["acoustic"]["tables"][w.group], "content": stages.plan["tables"][w.group]}),
+        code=code("import_features"),
+    log:
+        log_file("import_features/{group}"),
+    benchmark:
+        timing_file("import_features/{group}")
+    conda:
+        ENVIRONMENT
+    script:
+        "../scripts/import_features.py"
+
+
+FEATURES = [*rules.gather_features.output, *expand(rules.import_features.output, group=SETTINGS["acoustic"]["tables"])]
+ACOUSTIC_FILES = {
+    "scores": STUDY / "scores/{system}/fold-{fold}.parquet",
+    "choices": STUDY / "scores/{system}/fold-{fold}.choices.parquet",
+    "ranking": STUDY / "scores/{system}/fold-{fold}.ranking.parquet",
+}
+
+
 rule fit_acoustic:
     """Rank the features and tune the SVM inside one fold's training speakers, then score those held out."""
     input:
         **DESIGN,
-        features=rules.gather_features.output,
+        features=FEATURES,
     output:
-        scores=STUDY / "scores/acoustic/fold-{fold}.parquet",
-        choice=STUDY / "scores/acoustic/fold-{fold}.choice.json",
-        ranking=STUDY / "scores/acoustic/fold-{fold}.ranking.parquet",
-        experiments=[STUDY / "scores/acoustic/fold-{fold}.experiments.parquet"] * SVM_SETTINGS["experiments"],
+        **ACOUSTIC_FILES,
+        experiments=[STUDY / "scores/{system}/fold-{fold}.experiments.parquet"] * SVM_SETTINGS["experiments"],
+    wildcard_constraints:
+        system="acoustic",
     params:
         settings=SVM_SETTINGS,
         seed=SETTINGS["seed"],
         code=code("fit_acoustic"),
     log:
-        log_file("fit_acoustic/{fold}"),
+        log_file("fit_acoustic/{system}-{fold}"),
     benchmark:
-        timing_file("fit_acoustic/{fold}")
+        timing_file("fit_acoustic/{system}-{fold}")
     conda:
         ENVIRONMENT
     script:
         "../scripts/fit_acoustic.py"
 
 
-ACOUSTIC = {
-    name: planned(lambda stages, _, files=files: expand(files, fold=stages.plan["folds"] * stages.acoustic))
-    for name, files in rules.fit_acoustic.output.items()
-}
+use rule fit_acoustic as fit_normalised_acoustic with:
+    output:
+        **ACOUSTIC_FILES,
+    wildcard_constraints:
+        system=f"acoustic{NORMALISED}",

@@ -23,7 +23,8 @@ from emofuse.errors import InputError
 from emofuse.locations import DEMO_STUDY, cache_folder
 from emofuse.report.catalogue import TABLES, figure_names, table_names, tables_of_figure
 from emofuse.study.load import load_study
-from emofuse.study.stages import REFERENCE, SIMULATED, Stages
+from emofuse.study.stages import REFERENCE, SIMULATED, Stages, planning_settings
+from emofuse.study.systems import NORMALISED, Systems
 
 os.environ.setdefault("MPLCONFIGDIR", str(cache_folder() / "matplotlib"))
 
@@ -144,3 +145,48 @@ def decoded_shards(wildcards):
     if kind == "imported":
         return [folder / "imported.json"]
     return [folder / f"{kind}-{model}-{shard}-beam-{wildcards.beam}.json" for model in models for shard in models[model]]
+
+
+def per_fold(patterns, system="acoustic"):
+    return planned(lambda stages, _: expand(patterns, fold=stages.plan["folds"] * stages.acoustic, system=system))
+
+
+def voice_files(stages, ending):
+    """The scores or the choices of every system that listens to the voice."""
+    systems = Systems(stages)
+    return [
+        STUDY / f"scores/{name}/{part}{ending}.parquet"
+        for name in systems.voice + systems.normalised
+        for part in ([f"fold-{fold}" for fold in stages.plan["folds"]] if name.startswith("acoustic") else ["folds"])
+    ]
+
+
+def embedding_shards(stages, systems):
+    digests = {stages.plan["pretrained"][Systems(stages).embeddings[name.removesuffix(NORMALISED)]]["digest"] for name in systems}
+    return [STUDY / f"features/embeddings/{digest}/{shard}.npz" for digest in sorted(digests) for shard in stages.plan["shards"]]
+
+
+def sentence_files(stages, sources, widest_only=False):
+    if "encoder" not in SETTINGS["words"]:
+        return []
+    folder = STUDY / "features/sentences" / stages.plan["pretrained"][SETTINGS["words"]["encoder"]]["digest"]
+    return [folder / f"{source}/beam-{beam}.npz" for source in sources for beam in stages.beams(source)[-1 if widest_only else 0 :]]
+
+
+def pretrained_folder(wildcards, input):
+    """Like `ready_model`, this is not tracked."""
+    return next(each["folder"] for each in stages().plan["pretrained"].values() if each["digest"] == wildcards.model)
+
+
+def if_final_has(kind, choose):
+    """Inputs that the saved model needs only if its system has a part of this kind."""
+
+    def files(stages, _):
+        parts = [name for name in Systems(stages).final_parts if name.startswith(kind)]
+        return choose(stages, parts) if parts else []
+
+    return planned(files)
+
+
+def final_recogniser(stages, name):
+    return model_folder(name, stages.plan["recognisers"][name]["final"]) if name in stages.trained else []

@@ -14,8 +14,7 @@ checkpoint read_corpus:
         folds=STUDY / "corpus/folds.parquet",
         shards=directory(STUDY / "corpus/shards"),
     params:
-        study={key: SETTINGS[key] for key in ("corpus", "folds", "seed", "recognisers", "vosk_catalogue", "accuracy_unit", "shard_minutes")}
-        | {"acoustic": {"features": SETTINGS["acoustic"]["features"]}},
+        study=planning_settings(SETTINGS),
         version=corpus_version(STUDY / "corpus/sources.json"),
         code=code("read_corpus"),
     log:

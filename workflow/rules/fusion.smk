@@ -5,14 +5,17 @@ rule fuse:
     """The headline systems: the subsystems, their fusion, and the final one."""
     input:
         **DESIGN,
-        acoustic=ACOUSTIC["scores"],
-        acoustic_choices=ACOUSTIC["choice"],
+        voice=planned(lambda stages, _: voice_files(stages, "")),
+        voice_choices=planned(lambda stages, _: voice_files(stages, ".choices")),
         words=per_source(rules.classify_words.output.scores, lambda stages: stages.real_sources[:1]),
         word_choices=per_source(rules.classify_words.output.choices, lambda stages: stages.real_sources[:1]),
     output:
         **tables("choices"),
         scores=STUDY / "scores/systems.parquet",
+        chosen=STUDY / "scores/choices.parquet",
     params:
+        fusions=planned(lambda stages, _: Systems(stages).fusions),
+        final=planned(lambda stages, _: stages.plan["final"]),
         notes=NOTES,
         code=code("fuse"),
     log:
@@ -29,7 +32,7 @@ rule compare_fusions:
     """The voice with each word system of one source, by rank and by MLP, and at each beam."""
     input:
         **DESIGN,
-        acoustic=ACOUSTIC["scores"],
+        acoustic=per_fold(rules.fit_acoustic.output.scores),
         words=rules.classify_words.output.scores,
     output:
         measures=STUDY / "scores/fusion/{source}.late.parquet",
@@ -50,7 +53,7 @@ rule fuse_early:
     """One SVM on the acoustic features and a few of salience. It is here so that acoustics never waits for words."""
     input:
         **DESIGN,
-        features=rules.gather_features.output,
+        features=FEATURES,
         words=planned(lambda stages, wildcards: widest_words(stages, wildcards.source)),
     output:
         measures=STUDY / "scores/fusion/{source}.early.parquet",

@@ -7,6 +7,9 @@ rule classify_words:
         **DESIGN,
         hypotheses=planned(lambda stages, wildcards: hypothesis_files(wildcards.source, stages.beams(wildcards.source))),
         references=planned(lambda stages, _: [CORPUS.transcripts] * stages.plan["all_transcripts"]),
+        sentences=planned(
+            lambda stages, wildcards: sentence_files(stages, [wildcards.source] + [REFERENCE] * stages.plan["all_transcripts"])
+        ),
         errors=planned(
             lambda stages, wildcards: [rules.score_words.output.errors.format(**wildcards)]
             * (wildcards.source in stages.scored)

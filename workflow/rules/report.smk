@@ -11,8 +11,11 @@ rule tabulate_systems:
         skipped=CORPUS.skipped,
         scores=rules.fuse.output.scores,
     output:
-        **tables("corpus", "skipped", "scores", "predictions", "confusion", "recalls"),
+        **tables("corpus", "skipped", "scores", "predictions", "confusion", "recalls", "operating-points"),
+        **tables(*["published"] * bool(SETTINGS["published"])),
     params:
+        target=planned(lambda stages, _: {"class": stages.plan["target"]}),
+        published=SETTINGS["published"],
         notes=NOTES,
         code=code("tabulate_systems"),
     log:
@@ -27,7 +30,7 @@ rule tabulate_systems:
 
 rule tabulate_ranking:
     input:
-        ranking=rules.fit_acoustic.output.ranking.format(fold="all"),
+        ranking=rules.fit_acoustic.output.ranking.format(fold="all", system="acoustic"),
     output:
         **tables("feature-ranking"),
     params:
@@ -46,7 +49,7 @@ rule tabulate_ranking:
 rule tabulate_acoustic:
     input:
         **DESIGN,
-        experiments=ACOUSTIC["experiments"],
+        experiments=per_fold(rules.fit_acoustic.output.experiments),
         linguistic=per_source(rules.fuse_early.output.group, lambda stages: stages.early_fusion_sources[:1]),
     output:
         **tables("feature-groups", "feature-count", "kernels", "balancing"),

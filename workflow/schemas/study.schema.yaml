@@ -21,11 +21,11 @@ properties:
     anyOf: [{required: [path]}, {required: [download]}]
     hint: give `path`, a manifest or a corpus folder.
     properties:
-      path:
+      path: &path
         description: A manifest, or a corpus folder in a known layout.
         type: string
         format: path
-      download:
+      download: &download
         type: object
         additionalProperties: false
         required: [url, checksum]
@@ -42,19 +42,26 @@ properties:
             description: The corpus folder inside the archive.
             type: string
             default: .
-      columns:
+      columns: &columns
         description: "The manifest's own heading for a column, such as `{label: emotion}`."
         type: object
         propertyNames:
           enum: [id, path, speaker, label, transcript, split, start, end, channel]
         additionalProperties: {type: string}
         default: {}
-      classes:
+      classes: &classes
         description: The labels that make up each class. With none, each label is a class.
         type: object
         additionalProperties: {type: array, items: {type: string}}
         default: {}
-      ignore:
+      labels: &labels
+        description: The label file of a Kaldi data folder or of FAU Aibo, where it is not the usual one.
+        type: string
+      transcripts: &transcripts
+        description: Transcripts in a file of their own, a line of `id word word ...` each.
+        type: string
+        format: path
+      ignore: &ignore
         description: Labels whose utterances are left out of classification, and listed.
         type: array
         items: {type: string}
@@ -68,14 +75,37 @@ properties:
         description: Go on although a speaker is in both splits. Every table then says so.
         type: boolean
         default: false
-      skip_unreadable:
+      expected_counts:
+        description: "Stop unless the corpus has these counts, such as `{train: {NEG: 3358}}`."
+        type: object
+        propertyNames:
+          enum: [train, test]
+        additionalProperties: {type: object, additionalProperties: {type: integer}}
+        default: {}
+      skip_unreadable: &skip_unreadable
         description: List and leave out audio that cannot be used, instead of stopping.
         type: boolean
         default: false
-      synthetic:
+      synthetic: &synthetic
         description: Marks every table and figure as coming from synthetic speech.
         type: boolean
         default: false
+  test_corpus:
+    description: A second corpus, all of which is the test split. It takes the keys that describe `corpus`.
+    type: object
+    additionalProperties: false
+    anyOf: [{required: [path]}, {required: [download]}]
+    hint: give `path`, a manifest or a corpus folder.
+    properties:
+      path: *path
+      download: *download
+      columns: *columns
+      classes: *classes
+      labels: *labels
+      transcripts: *transcripts
+      ignore: *ignore
+      skip_unreadable: *skip_unreadable
+      synthetic: *synthetic
   folds:
     type: object
     additionalProperties: false
@@ -92,9 +122,8 @@ properties:
         minimum: 2
         default: 5
       by:
-        description: What a fold keeps whole. With `utterance`, scores are marked as optimistic.
+        description: What a fold keeps whole, which is `speaker`, `utterance` or a further column of the corpus.
         type: string
-        enum: [speaker, utterance]
         default: speaker
   language:
     description: With no `recognisers`, picks the stock Vosk model. It is also Whisper's language.
@@ -247,6 +276,14 @@ properties:
             type: string
             enum: [narrowest, wide, telephone]
             default: narrowest
+      tables:
+        description: Tables of your own features, each with an `id` column, by the name of the group that it makes.
+        type: object
+        propertyNames:
+          pattern: '^(?!(pitch|intensity|loudness|mfcc|formants|spectrum|glottal|other|linguistic)$)\w[\w-]{0,39}$'
+          hint: a name has up to 40 letters, digits, dashes and underscores, and is not that of a built-in group.
+        additionalProperties: {type: string, format: path}
+        default: {}
       feature_counts:
         description: How many of the best features to try. A count above their number means all.
         type: array
@@ -285,6 +322,16 @@ properties:
         description: Also compare feature groups, counts, kernels, balancing and early fusion.
         type: boolean
         default: true
+  embeddings:
+    description: Speech encoders by hub name or folder, each one more system. Needs the extra `neural`.
+    type: array
+    items: {type: string, format: path-or-hub-name}
+    uniqueItems: true
+    default: []
+  speaker_normalisation:
+    description: Also score each voice system with every speaker's features standardised on their own.
+    type: boolean
+    default: false
   words:
     type: object
     additionalProperties: false
@@ -297,6 +344,10 @@ properties:
         minItems: 1
         uniqueItems: true
         default: [salience, svm, dmnb, salience-confidence, svm-confidence, dmnb-confidence]
+      encoder:
+        description: A sentence encoder by hub name or folder, as one more classifier. Needs the extra `neural`.
+        type: string
+        format: path-or-hub-name
       salience:
         type: object
         additionalProperties: false
@@ -384,3 +435,25 @@ properties:
     type: number
     exclusiveMinimum: 0
     default: 3
+  final:
+    description: The system to save. With `auto`, it is the fusion of all that can be had from new audio.
+    type: string
+    default: auto
+  target:
+    description: The class that a detector looks for. With none, NEG, or else anger, or else the rarest.
+    type: string
+  published:
+    description: Figures from elsewhere, for the report to print beside the study's own.
+    type: array
+    items:
+      type: object
+      additionalProperties: false
+      required: [system, split, uar, war, source]
+      properties:
+        system: {type: string}
+        split: {type: string, enum: [dev, test]}
+        uar: {type: number}
+        war: {type: number}
+        source: {type: string}
+        remark: {type: string}
+    default: []

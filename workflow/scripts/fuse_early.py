@@ -5,7 +5,7 @@ from emofuse.evaluation.design import Design
 from emofuse.fusion.comparison import measure_system
 from emofuse.fusion.early import GROUP, fuse_early, linguistic_names
 from emofuse.jobs import logged
-from emofuse.linguistic.classifiers import word_classifier
+from emofuse.linguistic.classifiers import ngram_classifier
 from emofuse.linguistic.sources import read_tokens
 
 if TYPE_CHECKING:
@@ -17,7 +17,7 @@ with logged(snakemake):
         read_groups(snakemake.input.features, design.ids),
         read_tokens(design, snakemake.input.words),
     )
-    salience = word_classifier("salience", snakemake.params.words)
+    salience = ngram_classifier("salience", snakemake.params.words)
     fused, alone = fuse_early(design, features, tokens, salience, snakemake.params.settings, snakemake.params.seed)
     names = {
         "recogniser": snakemake.wildcards.source,

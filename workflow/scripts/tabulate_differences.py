@@ -3,7 +3,7 @@ from typing import TYPE_CHECKING
 import pandas as pd
 
 from emofuse.evaluation.design import Design
-from emofuse.evaluation.scores import read_systems
+from emofuse.evaluation.scores import read_named_systems
 from emofuse.jobs import logged
 from emofuse.report.claims import differences_table, word_counts
 from emofuse.report.tables import write_table
@@ -13,7 +13,7 @@ if TYPE_CHECKING:
 
 with logged(snakemake):
     design = Design.read(snakemake.input.labels, snakemake.input.folds)
-    systems = {name: system for (name,), system in read_systems(snakemake.input.scores, design, ["system"]).items()}
+    systems = read_named_systems(snakemake.input.scores, design)
     decisions = dict(zip(snakemake.params.sources, map(pd.read_parquet, snakemake.input.decisions), strict=True))
     differences = differences_table(design, systems, word_counts(design, decisions))
     write_table(differences, snakemake.output.differences, snakemake.params.notes)

@@ -3,9 +3,10 @@ from typing import TYPE_CHECKING
 import pandas as pd
 
 from emofuse.evaluation.design import Design
-from emofuse.evaluation.scores import read_systems
+from emofuse.evaluation.scores import read_named_systems
 from emofuse.jobs import logged
-from emofuse.report.system_tables import corpus_table, system_tables
+from emofuse.report.detection import operating_points
+from emofuse.report.system_tables import corpus_table, published_table, system_tables
 from emofuse.report.tables import write_tables
 
 if TYPE_CHECKING:
@@ -13,8 +14,11 @@ if TYPE_CHECKING:
 
 with logged(snakemake):
     design = Design.read(snakemake.input.labels, snakemake.input.folds)
-    systems = {name: system for (name,), system in read_systems(snakemake.input.scores, design, ["system"]).items()}
+    systems = read_named_systems(snakemake.input.scores, design)
     tables = system_tables(design, systems, pd.read_parquet(snakemake.input.details))
     tables["corpus"] = corpus_table(pd.read_parquet(snakemake.input.labels), pd.read_parquet(snakemake.input.audio))
     tables["skipped"] = pd.read_parquet(snakemake.input.skipped)
+    tables["operating_points"] = operating_points(design, systems["final"], snakemake.params.target["class"])
+    if snakemake.params.published:
+        tables["published"] = published_table(tables["scores"], snakemake.params.published)
     write_tables(tables, snakemake.output, snakemake.params.notes)

@@ -29,8 +29,12 @@ class Preparation:
         return cls(medians, means, np.where(varies, spreads, np.inf), order[varies[order]], ratios)
 
     def standardised(self, features: np.ndarray) -> np.ndarray:
-        filled = np.where(np.isnan(features), self.medians, features)
-        return np.clip((filled - self.means) / self.spreads, -CLIP, CLIP).astype(np.float32)
+        return standardised(features, self.medians, self.means, self.spreads)
+
+
+def standardised(features: np.ndarray, medians: np.ndarray, means: np.ndarray, spreads: np.ndarray) -> np.ndarray:
+    filled = np.where(np.isnan(features), medians, features)
+    return np.clip((filled - means) / spreads, -CLIP, CLIP).astype(np.float32)
 
 
 def _medians(features: np.ndarray) -> np.ndarray:

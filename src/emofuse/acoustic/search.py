@@ -11,7 +11,7 @@ from emofuse.acoustic.svm import Kernel, Setting, fit_machines
 from emofuse.evaluation.calibration import EqualPriors
 from emofuse.evaluation.design import Design, Fold
 from emofuse.evaluation.metrics import mean_auc
-from emofuse.evaluation.scores import FoldScores, Scores, margin
+from emofuse.evaluation.scores import FoldScores
 from emofuse.jobs import progress
 
 # From the rows to fit on and the rows to score, the features of each. Some features are themselves fitted.
@@ -107,12 +107,13 @@ class FoldSearch:
 
     def scores(self, recipe: Recipe) -> FoldScores:
         """Log probabilities under equal priors, so that the highest one is the best guess for UAR."""
-        self._cross_validate([recipe])
-        inner = self._inner_scores[recipe]
+        calibration = self.calibration(recipe)
         held_out = self.outer.scores(recipe.selection, [recipe.setting], self.classes, self.seed)[0]
-        calibration = EqualPriors.fit(inner, self.labels)
-        calibrated = (calibration.log_probabilities(raw) for raw in (held_out, inner))
-        return FoldScores(*(Scores(by_class, margin(by_class)) for by_class in calibrated))
+        return FoldScores(calibration.scores(held_out), calibration.scores(self._inner_scores[recipe]))
+
+    def calibration(self, recipe: Recipe) -> EqualPriors:
+        self._cross_validate([recipe])
+        return EqualPriors.fit(self._inner_scores[recipe], self.labels)
 
     def _cross_validate(self, recipes: Sequence[Recipe]) -> None:
         waiting: dict[Selection, list[Setting]] = {}

@@ -5,8 +5,6 @@ from dataclasses import dataclass
 from itertools import groupby
 
 import numpy as np
-import sklearn
-from sklearn.svm import SVC
 
 LARGEST_KERNEL = 10_000  # rows; the matrices then take 1.6 GB
 ROWS_AT_ONCE = 2_000
@@ -111,8 +109,10 @@ def _one_against_rest(matrix: np.ndarray, own: np.ndarray, setting: Setting, see
 
 
 def _solve(matrix: np.ndarray, own: np.ndarray, cost: float, balance: np.ndarray | None) -> tuple[np.ndarray, float]:
+    import sklearn.svm  # here, so that applying a saved model does without it
+
     with sklearn.config_context(assume_finite=True, skip_parameter_validation=True):
-        machine = SVC(kernel="precomputed", C=cost, cache_size=400).fit(matrix, own, sample_weight=balance)
+        machine = sklearn.svm.SVC(kernel="precomputed", C=cost, cache_size=400).fit(matrix, own, sample_weight=balance)
     weights = np.zeros(len(own))
     weights[machine.support_] = machine.dual_coef_[0]
     return weights, float(machine.intercept_[0])

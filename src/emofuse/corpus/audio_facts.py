@@ -6,7 +6,8 @@ from typing import Any
 import pandas as pd
 
 from emofuse.audio import LONGEST_UTTERANCE_SECONDS, Clip, clip_frames
-from emofuse.corpus.index import Recording, UnreadableError, index_audio, too_long
+from emofuse.audio_files import UnreadableError
+from emofuse.corpus.index import Recording, index_audio, too_long
 from emofuse.corpus.listing import Entry
 from emofuse.digests import digest
 

@@ -8,22 +8,22 @@ from emofuse.corpus.plan import make_plan
 from emofuse.corpus.reading import read_corpus
 from emofuse.errors import listing
 from emofuse.evaluation.folds import assign_folds
-from emofuse.locations import cache_folder
+from emofuse.locations import scratch_folder
 from emofuse.study.stages import Stages
 
 
 def describe_study(study: dict[str, Any]) -> str:
     """Make every check that a run makes before its long work, and write no result."""
-    corpus = read_corpus(study["corpus"])
-    folds = assign_folds(corpus.labels, study["folds"], study["seed"])
-    cache_folder().mkdir(parents=True, exist_ok=True)
-    with TemporaryDirectory(dir=cache_folder()) as scratch:
+    corpus = read_corpus(study)
+    folds = assign_folds(corpus.labels, corpus.details, study["folds"], study["seed"])
+    with TemporaryDirectory(dir=scratch_folder()) as scratch:
         stages = Stages(study, make_plan(study, corpus, folds, Path(scratch) / "shards"))
     audio = f"{corpus.audio.seconds.sum() / 3600:.2f} hours, {stages.plan['band']} band" if stages.acoustic else "none"
     lines = [
         f"Study:       {study['name']}",
         f"Corpus:      {corpus.sources[0]} ({corpus.layout})",
-        f"Utterances:  {len(corpus.labels)} to score, {len(corpus.skipped)} skipped, {len(corpus.transcripts)} with transcripts",
+        f"Utterances:  {len(corpus.labels)} to score, {len(corpus.skipped)} skipped",
+        f"Transcripts: {len(corpus.transcripts)}",
         f"Audio:       {audio}",
     ]
     for test, part in corpus.labels.groupby("test"):
@@ -41,6 +41,7 @@ def describe_study(study: dict[str, Any]) -> str:
     lines += [
         f"Folds:       {len(stages.plan['folds']) - 1}, by {study['folds']['by']}",
         f"Stages:      {', '.join(name for name, runs in running.items() if runs)}",
+        f"Final:       {stages.plan['final']}",
         *(f"Left out:    {reason}" for reason in stages.left_out()),
         *(f"Note:        {note}" for note in stages.plan["notes"]),
         *(f"Skipped:     {row.id}: {row.reason}" for row in corpus.skipped.head(10).itertuples()),

@@ -2,6 +2,7 @@
 
 import re
 from pathlib import Path
+from typing import Any
 
 from emofuse.corpus.listing import Listing
 from emofuse.corpus.named_files import list_named_files
@@ -31,7 +32,7 @@ SENTENCES = {
 NAME = re.compile(rf"(?P<speaker>\d\d)(?P<sentence>{'|'.join(SENTENCES)})(?P<emotion>[{''.join(EMOTIONS)}])[a-z]")
 
 
-def read_emodb(folder: Path) -> Listing | None:
+def read_emodb(folder: Path, settings: dict[str, Any]) -> Listing | None:
     return list_named_files(
         "EmoDB",
         [folder / "wav" if (folder / "wav").is_dir() else folder],

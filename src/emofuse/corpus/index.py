@@ -1,22 +1,16 @@
 """What is known of each audio file. A file is read again only when it has changed."""
 
 import json
-import re
 from dataclasses import asdict, dataclass
 from pathlib import Path
 
 import numpy as np
-import soundfile
 
-from emofuse.audio import LONGEST_UTTERANCE_SECONDS, LOWEST_RATE, WIDEBAND_RATE
+from emofuse.audio import LONGEST_UTTERANCE_SECONDS, LOWEST_RATE
+from emofuse.audio_files import UnreadableError, checked_blocks, open_audio
+from emofuse.bandwidth import is_wideband, long_term_spectrum
 from emofuse.digests import code_digest, file_digest, file_stamp
 from emofuse.jobs import progress
-
-BLOCK_FRAMES = 2**20
-SPECTRUM_FRAMES = 512
-# Wideband speech is at most about 25 dB weaker in the upper band than in the lower.
-LOWER_BAND, UPPER_BAND, TELEPHONE_DROP_DB = (2000, 3400), (4500, 7000), 35
-UNKNOWN_WAV_SIZE = 0x7FFF0000  # a WAV written to a pipe claims this much or more
 
 
 @dataclass(frozen=True)
@@ -27,10 +21,6 @@ class Recording:
     frames: int
     channels: int
     wideband: bool
-
-
-class UnreadableError(Exception):
-    """Why a file cannot be used, as the end of a sentence that starts with its name."""
 
 
 def index_audio(used_whole: dict[str, bool], cache: Path | None) -> dict[str, Recording | UnreadableError]:
@@ -61,49 +51,10 @@ def too_long(seconds: float) -> str:
 
 def _examine(path: Path, used_whole: bool) -> Recording:
     stamp = file_stamp(path)
-    if stamp is None or not path.is_file():
-        raise UnreadableError("is not there")
-    try:
-        with soundfile.SoundFile(path) as file:
-            _check_header(file, used_whole)
-            wideband = _is_wideband(_long_term_spectrum(file), file.samplerate)
-            return Recording(stamp, file_digest(path), file.samplerate, file.frames, file.channels, wideband)
-    except soundfile.LibsndfileError as error:
-        raise UnreadableError(f"cannot be read as audio ({error.error_string.rstrip('.')})") from error
-
-
-def _check_header(file: soundfile.SoundFile, used_whole: bool) -> None:
-    # libsndfile reads a cut-off WAV without complaint, and says so only in its log.
-    sizes = re.search(r"^data *: (\d+) \(should be (\d+)\)", file.extra_info, re.MULTILINE)
-    if sizes and int(sizes[2]) + 1 < int(sizes[1]) < UNKNOWN_WAV_SIZE:
-        raise UnreadableError(f"is truncated: it has {sizes[2]} of its {sizes[1]} bytes of samples")
-    if not file.frames:
-        raise UnreadableError("is empty")
-    if file.samplerate < LOWEST_RATE:
-        raise UnreadableError(f"is sampled at {file.samplerate} Hz, under the lowest rate of {LOWEST_RATE} Hz")
-    if used_whole and file.frames > LONGEST_UTTERANCE_SECONDS * file.samplerate:
-        raise UnreadableError(too_long(file.frames / file.samplerate))
-
-
-def _long_term_spectrum(file: soundfile.SoundFile) -> np.ndarray:
-    """Reading every sample is also what finds a damaged file."""
-    power, frames = np.zeros(SPECTRUM_FRAMES // 2 + 1), 0
-    window = np.hanning(SPECTRUM_FRAMES).astype(np.float32)
-    while len(block := file.read(BLOCK_FRAMES, dtype="float32", always_2d=True)):
-        if not np.isfinite(block).all():
-            raise UnreadableError("holds samples that are NaN or infinite")
-        frames += len(block)
-        pieces = block[: len(block) // SPECTRUM_FRAMES * SPECTRUM_FRAMES].T.reshape(-1, SPECTRUM_FRAMES)
-        power += np.square(np.abs(np.fft.rfft(pieces * window))).sum(axis=0)
-    if frames < file.frames and file.format != "MP3":  # an MP3's length is often an estimate
-        raise UnreadableError("is truncated")
-    return power
-
-
-def _is_wideband(power: np.ndarray, rate: int) -> bool:
-    """By the content, since telephone speech is often stored at a higher rate."""
-    if rate < WIDEBAND_RATE:
-        return False
-    hertz = np.fft.rfftfreq(SPECTRUM_FRAMES, 1 / rate)
-    lower, upper = (power[(low <= hertz) & (hertz <= high)].mean() for low, high in (LOWER_BAND, UPPER_BAND))
-    return bool(upper >= lower * 10 ** (-TELEPHONE_DROP_DB / 10))
+    with open_audio(path) as file:
+        if file.rate < LOWEST_RATE:
+            raise UnreadableError(f"is sampled at {file.rate} Hz, under the lowest rate of {LOWEST_RATE} Hz")
+        if used_whole and file.frames > LONGEST_UTTERANCE_SECONDS * file.rate:
+            raise UnreadableError(too_long(file.frames / file.rate))
+        power = sum(map(long_term_spectrum, checked_blocks(file)), np.zeros(1))
+        return Recording(stamp, file_digest(path), file.rate, file.frames, file.channels, is_wideband(power, file.rate))

@@ -34,24 +34,25 @@ def speaker_problems(utterances: pd.DataFrame) -> list[str]:
     first = utterances.drop_duplicates("speaker")
     first = first[first.speaker.str.fullmatch(r"\d+")]
     return [
-        f"{group.place.iloc[-1]}: are the speakers {listing(group.speaker)} one person? Use one name, or two unlike ones."
+        f"{group.place.iloc[-1]}: are the speakers {listing(group.speaker)} one person? "
+        "Use one name, or two unlike ones."
         for _, group in first.groupby(first.speaker.str.lstrip("0"))
         if len(group) > 1
     ]
 
 
-def classes_of(utterances: pd.DataFrame, settings: dict[str, Any], problems: list[str]) -> pd.Series:
-    """Each utterance's class, missing where the study ignores its label."""
+def classes_of(
+    utterances: pd.DataFrame, merged: dict[str, list[str]], ignored: list[str], problems: list[str]
+) -> pd.Series:
+    """Each utterance's class, missing where its label is ignored. `merged` has the labels of each class."""
     keys = utterances.label.map(spelling_key)
-    mapping: dict[str, str | None] = dict(zip(keys, one_spelling(utterances.label), strict=True))
-    if settings["classes"]:
-        mapping = {}
-        for name, labels in settings["classes"].items():
-            for key in map(spelling_key, labels):
-                if mapping.setdefault(key, name) != name:
-                    problems.append(f"`corpus.classes` puts the label '{key}' in both {mapping[key]} and {name}.")
-        mapping = {spelling_key(name): name for name in settings["classes"]} | mapping
-    mapping |= dict.fromkeys(map(spelling_key, settings["ignore"]))
+    mapping: dict[str, str | None] = {}
+    for name, labels in merged.items():
+        for key in map(spelling_key, labels):
+            if mapping.setdefault(key, name) != name:
+                problems.append(f"`corpus.classes` puts the label '{key}' in both {mapping[key]} and {name}.")
+    own_names = {spelling_key(name): name for name in merged or one_spelling(utterances.label)}
+    mapping = {**own_names, **mapping, **dict.fromkeys(map(spelling_key, ignored))}
     for _, unknown in utterances[~keys.isin(mapping)].groupby(keys):
         label = unknown.label.iloc[0]
         problems.append(

@@ -3,33 +3,65 @@
 from pathlib import Path
 from typing import Any
 
+from emofuse.corpus.aibo import read_aibo
+from emofuse.corpus.audformat_db import read_audformat
+from emofuse.corpus.crema_d import read_crema_d
 from emofuse.corpus.emodb import read_emodb
-from emofuse.corpus.listing import Listing
+from emofuse.corpus.iemocap import read_iemocap
+from emofuse.corpus.kaldi_data import read_kaldi_data
+from emofuse.corpus.keyed_lines import read_keyed_lines
+from emofuse.corpus.listing import MOST_UTTERANCES, Listing
 from emofuse.corpus.manifest import read_manifest
+from emofuse.corpus.meld import read_meld
 from emofuse.corpus.ravdess import read_ravdess
 from emofuse.download import fetch_archive
-from emofuse.errors import InputError
+from emofuse.errors import InputError, listing
 
-FOLDER_READERS = {"EmoDB": read_emodb, "RAVDESS": read_ravdess}
+# EmoDB is distributed as an audformat database too, but its own reader knows the true sentences.
+FOLDER_READERS = {
+    "EmoDB": read_emodb,
+    "RAVDESS": read_ravdess,
+    "CREMA-D": read_crema_d,
+    "FAU Aibo": read_aibo,
+    "IEMOCAP": read_iemocap,
+    "MELD": read_meld,
+    "Kaldi data": read_kaldi_data,
+    "audformat": read_audformat,
+}
 MANIFEST_NAME = "manifest.csv"
 
 
 def list_corpus(settings: dict[str, Any]) -> Listing:
-    """Read what the study's `corpus` section points at. In a folder, a manifest comes first."""
+    """Read what a study's `corpus` section points at. In a folder, a manifest comes first."""
     path = Path(settings["path"]) if "path" in settings else _downloaded(settings["download"])
     if not path.exists():
         raise InputError(f"{path}: the corpus is not there. `corpus.path` is relative to the study file.")
-    if not path.is_dir():
-        return read_manifest(path, settings["columns"])
-    if (path / MANIFEST_NAME).exists():
-        return read_manifest(path / MANIFEST_NAME, settings["columns"])
+    manifest = path / MANIFEST_NAME if path.is_dir() else path
+    found = read_manifest(manifest, settings["columns"]) if manifest.exists() else _read_folder(path, settings)
+    if len(found.entries) > MOST_UTTERANCES:
+        raise InputError(f"{path}: a corpus may have {MOST_UTTERANCES:,} utterances at most.")
+    if "transcripts" in settings:
+        _add_transcripts(found, Path(settings["transcripts"]))
+    return found
+
+
+def _read_folder(folder: Path, settings: dict[str, Any]) -> Listing:
     for reader in FOLDER_READERS.values():
-        if listing := reader(path):
-            listing.sources.append(path)
-            return listing
+        if found := reader(folder, settings):
+            found.sources.insert(0, folder)
+            return found
     raise InputError(
-        f"{path}: this folder has no {MANIFEST_NAME}, and none of the layouts {', '.join(FOLDER_READERS)}."
+        f"{folder}: this folder has no {MANIFEST_NAME}, and none of the layouts {listing(FOLDER_READERS)}."
     )
+
+
+def _add_transcripts(found: Listing, path: Path) -> None:
+    texts = read_keyed_lines(path, found.problems)
+    found.sources.append(path)
+    if unknown := sorted(texts.keys() - {entry.id for entry in found.entries}):
+        found.problems.append(f"{texts[unknown[0]][0]}: {len(unknown)} ids are not in the corpus: {listing(unknown)}.")
+    for entry in found.entries:
+        entry.transcript = texts[entry.id][1] if entry.id in texts else entry.transcript
 
 
 def _downloaded(download: dict[str, str]) -> Path:

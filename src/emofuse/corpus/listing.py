@@ -27,3 +27,4 @@ class Listing:
     entries: list[Entry]
     sources: list[Path]  # files and folders whose change would change the entries
     problems: list[str] = field(default_factory=list)
+    unlabelled: tuple[str, ...] = ()  # labels by which this corpus means that there is none

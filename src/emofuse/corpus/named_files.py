@@ -4,9 +4,8 @@ import re
 from collections.abc import Callable, Iterable
 from pathlib import Path
 
+from emofuse.audio_files import AUDIO_SUFFIXES
 from emofuse.corpus.listing import Entry, Listing
-
-AUDIO_SUFFIXES = (".wav", ".flac", ".ogg", ".mp3")
 
 
 def list_named_files(

@@ -2,6 +2,7 @@
 
 import re
 from pathlib import Path
+from typing import Any
 
 from emofuse.corpus.listing import Listing
 from emofuse.corpus.named_files import list_named_files
@@ -11,7 +12,7 @@ STATEMENTS = ("kids are talking by the door", "dogs are sitting by the door")
 NAME = re.compile(r"03-01-(?P<emotion>0[1-8])-0[12]-(?P<statement>0[12])-0[12]-(?P<actor>\d\d)")
 
 
-def read_ravdess(folder: Path) -> Listing | None:
+def read_ravdess(folder: Path, settings: dict[str, Any]) -> Listing | None:
     return list_named_files(
         "RAVDESS",
         sorted(folder.glob("Actor_[0-9][0-9]")),

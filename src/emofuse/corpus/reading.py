@@ -9,8 +9,11 @@ import pandas as pd
 from emofuse.corpus.audio_facts import audio_facts
 from emofuse.corpus.labelling import classes_of, is_test, one_spelling, speaker_problems
 from emofuse.corpus.layouts import list_corpus
-from emofuse.errors import InputError, raise_problems
+from emofuse.corpus.listing import Listing
+from emofuse.errors import raise_problems
 from emofuse.text import normalise
+
+TEST_PREFIX = "test:"
 
 
 @dataclass(frozen=True)
@@ -26,21 +29,23 @@ class Corpus:
     sources: list[str]
 
 
-def read_corpus(settings: dict[str, Any], index_cache: Path | None = None) -> Corpus:
-    listing = list_corpus(settings)
-    problems, entries = listing.problems, listing.entries
-    if not entries:
-        raise_problems(problems)
-        raise InputError(f"{listing.sources[0]}: there are no utterances.")
-    utterances = pd.DataFrame(map(vars, entries))
-    utterances["speaker"] = one_spelling(utterances.speaker)
-    problems += speaker_problems(utterances) + _repeats(utterances, "id", "has the same id as")
-    utterances["class"] = classes_of(utterances, settings, problems)
-    utterances["test"] = is_test(utterances, settings, problems)
-    utterances = utterances.join(audio_facts(entries, index_cache))
-    unreadable = utterances[utterances.fault.notna()]
-    if not settings["skip_unreadable"]:
-        problems += [f"{row.place}: the audio {row.path} {row.fault}." for row in unreadable.itertuples()]
+def read_corpus(study: dict[str, Any], cache: Path | None = None) -> Corpus:
+    """`cache` is a folder in which to keep the index of the audio."""
+    problems: list[str] = []
+    listing, utterances = _read_part(study["corpus"], cache and cache / "audio-index.json", problems)
+    utterances["test"] = is_test(utterances, study["corpus"], problems)
+    if "test_corpus" in study:
+        if study["corpus"]["test_speakers"]:
+            problems.append("A study has either `corpus.test_speakers` or a `test_corpus`.")
+        other, test = _read_part(study["test_corpus"], cache and cache / "test-audio-index.json", problems)
+        if test.path.isna().any() != utterances.path.isna().any():
+            problems.append("One of `corpus` and `test_corpus` has audio, and the other has none.")
+        # Both corpora may well have a speaker 03.
+        test = test.assign(id=TEST_PREFIX + test.id, speaker=TEST_PREFIX + test.speaker, test=True)
+        utterances = pd.concat([utterances.assign(test=False), test], ignore_index=True)
+        known = utterances["class"].notna()
+        utterances.loc[known, "class"] = one_spelling(utterances.loc[known, "class"])
+        listing.sources += other.sources
     problems += _copies_across_folds(utterances.dropna(subset="digest"))
     raise_problems(problems)
 
@@ -67,10 +72,30 @@ def read_corpus(settings: dict[str, Any], index_cache: Path | None = None) -> Co
         audio=readable.dropna(subset="path")[audio_columns],
         transcripts=transcribed[["id"]].assign(text=transcribed.transcript.map(normalise).astype(str)),
         labels=scored[["id", "speaker", "class", "test"]].rename(columns={"class": "label"}),
-        details=pd.DataFrame([row.extra | {"id": row.id} for row in scored.itertuples()]),
+        details=pd.DataFrame([row.extra | {"id": row.id} for row in scored.itertuples()], dtype=str).fillna(""),
         skipped=utterances[["id"]].assign(reason=reasons).dropna(),
         sources=[*map(str, listing.sources), *utterances.path.dropna().unique()],
     )
+
+
+def _read_part(settings: dict[str, Any], index_cache: Path | None, problems: list[str]) -> tuple[Listing, pd.DataFrame]:
+    listing = list_corpus(settings)
+    problems += listing.problems
+    if not listing.entries:
+        raise_problems(problems or [f"{listing.sources[0]}: there are no utterances."])
+    utterances = pd.DataFrame(map(vars, listing.entries))
+    utterances["speaker"] = one_spelling(utterances.speaker)
+    problems += speaker_problems(utterances) + _repeats(utterances, "id", "has the same id as")
+    utterances["class"] = classes_of(
+        utterances, settings["classes"], [*settings["ignore"], *listing.unlabelled], problems
+    )
+    utterances = utterances.join(audio_facts(listing.entries, index_cache))
+    if not settings["skip_unreadable"] and utterances.fault.notna().any():
+        problems += [
+            f"{row.place}: the audio {row.path} {row.fault}." for row in utterances.dropna(subset="fault").itertuples()
+        ]
+        problems.append("To go on without such audio, and have it listed, set `skip_unreadable: true` for the corpus.")
+    return listing, utterances
 
 
 def _copies_across_folds(utterances: pd.DataFrame) -> list[str]:

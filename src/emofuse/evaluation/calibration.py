@@ -1,16 +1,15 @@
-"""From a system's own confidences to ranks and probabilities, by way of the training speakers."""
+"""From a system's own scores to ranks and probabilities, by way of the training speakers' held-out scores.
+
+scikit-learn is imported only to fit, so that applying a saved model starts quickly.
+"""
 
 from dataclasses import dataclass
-from typing import Self
+from typing import Any, Self
 
 import numpy as np
-import pandas as pd
-from scipy.special import log_softmax
-from sklearn.linear_model import LogisticRegression
+from scipy.special import expit, log_softmax, logit
 
-from emofuse.evaluation.design import Design
-from emofuse.evaluation.metrics import nce
-from emofuse.evaluation.scores import FoldScores, SystemScores
+from emofuse.evaluation.scores import Scores, margin
 
 
 @dataclass(frozen=True)
@@ -25,14 +24,71 @@ class EqualPriors:
 
     @classmethod
     def fit(cls, held_out_scores: np.ndarray, labels: np.ndarray) -> Self:
-        model = LogisticRegression(C=10, class_weight="balanced", max_iter=1000).fit(held_out_scores, labels)
+        model = _logistic(held_out_scores, labels, class_weight="balanced")
         if len(model.classes_) == 2:  # scikit-learn then gives the log odds of the second class
             return cls(model.coef_.T * [-0.5, 0.5], model.intercept_ * [-0.5, 0.5])
         return cls(model.coef_.T, model.intercept_)
 
-    def log_probabilities(self, scores: np.ndarray) -> np.ndarray:
-        logits = scores @ self.weights + self.intercepts
-        return log_softmax(logits, axis=1) if len(logits) else logits
+    def scores(self, raw: np.ndarray) -> Scores:
+        return log_probabilities(raw @ self.weights + self.intercepts)
+
+
+@dataclass(frozen=True)
+class ChanceOfBeingRight:
+    """A logistic fit to how often the inner decisions were right, by their class and their confidence's rank."""
+
+    confidences: np.ndarray  # of the inner decisions, sorted
+    intercepts: np.ndarray  # by the class decided on
+    slopes: np.ndarray
+
+    @classmethod
+    def fit(cls, inner: Scores, labels: np.ndarray) -> Self:
+        chosen = np.eye(inner.by_class.shape[1])[inner.predicted]
+        rank = logit(confidence_ranks(inner.confidence, inner.confidence))[:, None]
+        features = np.hstack([rank, chosen, chosen * rank])
+        # One made-up right and one made-up wrong decision keep a flawless record from giving certainty.
+        features = np.vstack([features, np.zeros((2, features.shape[1]))])
+        model = _logistic(features, np.append(inner.predicted == labels, [True, False]), C=1)
+        intercepts, slopes = np.split(model.coef_[0, 1:], 2)
+        return cls(np.sort(inner.confidence), model.intercept_ + intercepts, model.coef_[0, 0] + slopes)
+
+    def of(self, scores: Scores) -> np.ndarray:
+        rank = logit(confidence_ranks(scores.confidence, self.confidences))
+        return expit(self.intercepts[scores.predicted] + self.slopes[scores.predicted] * rank)
+
+
+@dataclass(frozen=True)
+class Detector:
+    """Raises an alarm for one class, at a threshold that is set by the false alarms that can be borne."""
+
+    target: int
+    innocent_scores: np.ndarray  # the inner detection scores of every other class, sorted
+    slope: float  # with `intercept`, gives the probability of the target
+    intercept: float
+
+    @classmethod
+    def fit(cls, inner: Scores, labels: np.ndarray, target: int) -> Self:
+        scores = detection_scores(inner.by_class, target)
+        model = _logistic(scores[:, None] / (spread := scores.std() or 1), labels == target)
+        return cls(
+            target, np.sort(scores[labels != target]), float(model.coef_[0, 0] / spread), float(model.intercept_[0])
+        )
+
+    def threshold(self, false_alarm_percent: float) -> float:
+        """A new utterance of another class lies above this with at most that chance. Too few examples give infinity."""
+        allowed = int(false_alarm_percent / 100 * (len(self.innocent_scores) + 1) + 1e-9)
+        return float(self.innocent_scores[-allowed]) if allowed else np.inf
+
+    def decide(self, scores: Scores, false_alarm_percent: float) -> tuple[np.ndarray, np.ndarray]:
+        """Each utterance's class, and the probability that raising or not raising the alarm was right."""
+        detection = detection_scores(scores.by_class, self.target)
+        alarm, chance = detection > self.threshold(false_alarm_percent), expit(self.slope * detection + self.intercept)
+        others = np.where(np.arange(scores.by_class.shape[1]) == self.target, -np.inf, scores.by_class)
+        return np.where(alarm, self.target, others.argmax(axis=1)), np.where(alarm, chance, 1 - chance)
+
+
+def detection_scores(by_class: np.ndarray, target: int) -> np.ndarray:
+    return by_class[:, target] - np.delete(by_class, target, axis=1).max(axis=1)
 
 
 def confidence_ranks(confidence: np.ndarray, among: np.ndarray) -> np.ndarray:
@@ -42,37 +98,12 @@ def confidence_ranks(confidence: np.ndarray, among: np.ndarray) -> np.ndarray:
     return (below + up_to + 1) / (2 * (len(ordered) + 1))
 
 
-def chance_of_being_right(scores: FoldScores, training_labels: np.ndarray) -> np.ndarray:
-    """For each held-out decision, from a logistic fit to how often the inner decisions were right."""
-    if not len(scores.held_out.confidence):
-        return np.empty(0)
-    inner, held_out = (
-        confidence_ranks(part.confidence, scores.inner.confidence)[:, None] for part in (scores.inner, scores.held_out)
-    )
-    # One made-up right and one made-up wrong decision keep a flawless record from giving certainty.
-    right = np.append(scores.inner.predicted == training_labels, [True, False])
-    model = LogisticRegression(C=100).fit(np.vstack([inner, [[0.5], [0.5]]]), right)
-    return model.predict_proba(held_out)[:, 1]
+def log_probabilities(logits: np.ndarray) -> Scores:
+    by_class = log_softmax(logits, axis=1) if len(logits) else logits
+    return Scores(by_class, margin(by_class))
 
 
-def held_out_outcomes(design: Design, system: SystemScores) -> pd.DataFrame:
-    """For each held-out decision: split, fold, row, predicted, confidence (a probability), and score0 onwards."""
-    parts = []
-    for name, scores in system.items():
-        fold = design.folds[name]
-        columns = {
-            "split": fold.split,
-            "fold": name,
-            "row": fold.held_out,
-            "predicted": scores.held_out.predicted,
-        }
-        columns["confidence"] = chance_of_being_right(scores, design.labels[fold.training])
-        parts.append(pd.DataFrame(columns).join(pd.DataFrame(scores.held_out.by_class).add_prefix("score")))
-    return pd.concat(parts, ignore_index=True)
+def _logistic(features: np.ndarray, labels: np.ndarray, **settings: Any) -> Any:
+    from sklearn.linear_model import LogisticRegression
 
-
-def nce_by_split(design: Design, outcomes: pd.DataFrame) -> dict[str, float]:
-    return {
-        split: nce(part.predicted.to_numpy() == design.labels[part.row], part.confidence.to_numpy())
-        for split, part in outcomes.groupby("split")
-    }
+    return LogisticRegression(**{"C": 10, "max_iter": 1000} | settings).fit(features, labels)

@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from emofuse.errors import InputError, listing, raise_problems
+from emofuse.errors import InputError, listing, raise_problems, suggestion
 
 FINAL_FOLD = "all"  # trains on every training speaker, and holds out the test split if there is one
 HELD_OUT = -1
@@ -24,21 +24,18 @@ def grouped_folds(groups: np.ndarray, count: int) -> np.ndarray:
     return fold_of_group[members]
 
 
-def assign_folds(labels: pd.DataFrame, settings: dict[str, Any], seed: int) -> pd.DataFrame:
+def assign_folds(labels: pd.DataFrame, details: pd.DataFrame, settings: dict[str, Any], seed: int) -> pd.DataFrame:
     """A row for each fold and each utterance in it: `inner` is its inner fold, or HELD_OUT."""
     training, test = labels[~labels.test], labels[labels.test]
-    if settings["by"] == "speaker":
-        groups = pd.factorize(training.speaker, sort=True)[0]
-    else:
-        groups = np.random.default_rng(seed).permutation(len(training))
+    groups = _groups(training, details, settings["by"], seed)
     outer = grouped_folds(groups, settings["count"])
     count = len(np.unique(outer))
     if count > MOST_FOLDS:
         raise InputError(f"`folds.count` gives {count} folds, and the limit is {MOST_FOLDS}.")
     if count < 2 or any(len(np.unique(groups[outer != number])) < 2 for number in range(count)):
         raise InputError(
-            f"Too few training speakers for the folds: {listing(training.speaker.unique()) or 'none'}. Each fold "
-            "must train on two or more, so that settings can be chosen on a speaker who is held out."
+            f"Too few training speakers for folds by {settings['by']}: {listing(training.speaker.unique()) or 'none'}. "
+            "Each fold must train on two or more, so that settings can be chosen on one that is held out."
         )
     _check_classes(labels, training, outer)
     tables = []
@@ -48,6 +45,22 @@ def assign_folds(labels: pd.DataFrame, settings: dict[str, Any], seed: int) -> p
         tables.append(pd.DataFrame({"fold": name, "id": training.id, "inner": inner}))
     tables.append(pd.DataFrame({"fold": FINAL_FOLD, "id": test.id, "inner": HELD_OUT}))
     return pd.concat(tables, ignore_index=True)
+
+
+def _groups(training: pd.DataFrame, details: pd.DataFrame, by: str, seed: int) -> np.ndarray:
+    if by == "utterance":
+        return np.random.default_rng(seed).permutation(len(training))
+    if by == "speaker":
+        return pd.factorize(training.speaker, sort=True)[0]
+    columns = {name.casefold(): name for name in details.columns.drop("id")}
+    if by.casefold() not in columns:
+        raise InputError(
+            f"`folds.by`: the corpus has no column '{by}'. {suggestion(by, ['speaker', 'utterance', *columns])}"
+        )
+    values = details.set_index("id").loc[training.id, columns[by.casefold()]].str.casefold()
+    if (values == "").any():
+        raise InputError(f"`folds.by`: the column '{by}' is empty for {listing(values.index[values == ''])}.")
+    return pd.factorize(values, sort=True)[0]
 
 
 def _check_classes(labels: pd.DataFrame, training: pd.DataFrame, outer: np.ndarray) -> None:

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass
+from itertools import groupby
 from pathlib import Path
 from typing import Any
 
@@ -67,5 +68,15 @@ def write_systems(path: str | Path, design: Design, systems: Iterable[tuple[dict
     pd.concat([to_table(design, system).assign(**names) for names, system in systems]).to_parquet(path, index=False)
 
 
+def read_named_systems(path: str | Path, design: Design) -> dict[str, SystemScores]:
+    return {name: system for (name,), system in read_systems(path, design, ["system"]).items()}
+
+
 def read_systems(path: str | Path, design: Design, keys: list[str]) -> dict[tuple[Any, ...], SystemScores]:
     return {names: from_tables(design, [part]) for names, part in pd.read_parquet(path).groupby(keys, sort=False)}
+
+
+def tables_by_system(paths: Iterable[str | Path]) -> dict[str, pd.DataFrame]:
+    """The files' rows under the name of each file's folder, which is its system's."""
+    grouped = groupby(map(Path, paths), key=lambda path: path.parent.name)
+    return {name: pd.concat(map(pd.read_parquet, files), ignore_index=True) for name, files in grouped}

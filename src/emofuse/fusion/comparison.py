@@ -5,12 +5,14 @@ from typing import Any
 
 import pandas as pd
 
-from emofuse.evaluation.calibration import held_out_outcomes, nce_by_split
 from emofuse.evaluation.decisions import decision_table, held_out_decisions, measure
 from emofuse.evaluation.design import Design
+from emofuse.evaluation.outcomes import held_out_outcomes, nce_by_split
 from emofuse.evaluation.scores import SystemScores
 from emofuse.fusion.mlp import fuse_by_mlp
-from emofuse.fusion.systems import rank_fusion
+from emofuse.fusion.rank import RankFusion
+from emofuse.fusion.stacked import Stack
+from emofuse.fusion.systems import fuse
 from emofuse.jobs import progress
 
 
@@ -22,8 +24,9 @@ def compare_fusions(
 
     def methods(system: SystemScores, beam: float) -> Iterator[tuple[str, SystemScores]]:
         yield "words", system
-        yield "rank", rank_fusion(design, voice, system)[0]
+        yield "rank", fuse(design, RankFusion, [voice, system])[0]
         if beam == widest:
+            yield "stacked", fuse(design, Stack, [voice, system])[0]
             labels = {name: design.labels[fold.training] for name, fold in design.folds.items()}
             yield "mlp", {name: fuse_by_mlp(voice[name], system[name], labels[name], seed) for name in labels}
 

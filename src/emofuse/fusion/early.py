@@ -11,7 +11,7 @@ from emofuse.evaluation.design import Design, Fold
 from emofuse.evaluation.scores import SystemScores
 from emofuse.jobs import progress
 from emofuse.linguistic.classifiers import WordClassifier
-from emofuse.linguistic.ngrams import Tokens, Vocabulary
+from emofuse.linguistic.ngrams import Tokens
 from emofuse.linguistic.salience import Salience
 
 GROUP = "linguistic"
@@ -28,7 +28,7 @@ def fuse_early(
     """The SVM on the acoustic and linguistic features together, and on the linguistic group alone."""
     count = len(linguistic_names(len(design.classes)))
     groups = np.array([*acoustic.columns.get_level_values(0), *[GROUP] * count])
-    counts = Vocabulary(tokens, salience.order).counts(tokens, salience.confidence_weighted)
+    (counts,) = salience.vectorise([tokens])
     fused, alone = {}, {}
     for name, fold in progress(list(design.folds.items()), "folds"):
         source = with_linguistic_group(acoustic.to_numpy(), counts, salience, design, fold)

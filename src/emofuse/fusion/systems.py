@@ -1,29 +1,48 @@
-"""The headline systems: each subsystem, their fusion, and the final one."""
+"""The headline systems: each subsystem, each fusion of them, and the final one."""
+
+from collections.abc import Sequence
 
 import pandas as pd
 
 from emofuse.evaluation.design import Design
-from emofuse.evaluation.scores import SystemScores
-from emofuse.fusion.rank import fuse_by_rank
+from emofuse.evaluation.scores import FoldScores, SystemScores
+from emofuse.fusion.rank import RankFusion
+from emofuse.fusion.stacked import Stack
+from emofuse.study.systems import NORMALISED
+
+Fusion = RankFusion | Stack
 
 
-def rank_fusion(design: Design, voice: SystemScores, words: SystemScores) -> tuple[SystemScores, dict[str, float]]:
-    """The fused scores, and the words' share of the vote, by fold."""
-    fused = {
-        name: fuse_by_rank(voice[name], words[name], design.labels[fold.training])
-        for name, fold in design.folds.items()
-    }
-    return {name: scores for name, (scores, _) in fused.items()}, {name: share for name, (_, share) in fused.items()}
+def method_of(system: str) -> type[RankFusion] | type[Stack]:
+    return RankFusion if system == "fusion" else Stack
+
+
+def fuse(
+    design: Design, method: type[RankFusion] | type[Stack], parts: Sequence[SystemScores]
+) -> tuple[SystemScores, dict[str, Fusion]]:
+    """The fused scores and the fitted fusion, by fold. Each is fitted on that fold's inner scores alone."""
+    scores, fitted = {}, dict[str, Fusion]()
+    for name, fold in design.folds.items():
+        inner = [part[name].inner for part in parts]
+        fitted[name] = fusion = method.fit(inner, design.labels[fold.training])
+        scores[name] = FoldScores(fusion.scores([part[name].held_out for part in parts]), fusion.scores(inner))
+    return scores, fitted
 
 
 def headline_systems(
-    design: Design, subsystems: dict[str, SystemScores]
-) -> tuple[dict[str, SystemScores], pd.DataFrame]:
-    """Every system of `scores.csv`, and what each fold chose for the fusion."""
-    systems = dict(subsystems)
-    choices = pd.DataFrame({"fold": list(design.folds)})
-    if "acoustic" in systems and "words" in systems:
-        systems["fusion"], shares = rank_fusion(design, systems["acoustic"], systems["words"])
-        choices["word_share"] = choices.fold.map(shares)
-    systems["final"] = next(systems[name] for name in ("fusion", "acoustic", "words") if name in systems)
-    return systems, choices
+    design: Design, subsystems: dict[str, SystemScores], fusions: dict[str, list[str]], final: str
+) -> tuple[dict[str, SystemScores], dict[str, pd.DataFrame]]:
+    """Every system of `scores.csv`, and each fusion's weights by fold. `fusions` names the parts of each."""
+    systems, weights = dict(subsystems), {}
+    for name, parts in fusions.items():
+        systems[name], fitted = fuse(design, method_of(name), [subsystems[part] for part in parts])
+        weights[name] = pd.DataFrame({"fold": fold} | _weights(fusion, parts) for fold, fusion in fitted.items())
+    return systems | {"final": systems[final]}, weights
+
+
+def _weights(fusion: Fusion, parts: list[str]) -> dict[str, float]:
+    if isinstance(fusion, RankFusion):
+        return {"word_share": fusion.word_share}
+    return {
+        f"weight_{part.removesuffix(NORMALISED)}": weight for part, weight in zip(parts, fusion.weights, strict=True)
+    }

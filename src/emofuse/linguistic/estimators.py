@@ -42,7 +42,7 @@ class _WordEstimator(ClassifierMixin, BaseEstimator):
         if len(self.classes_) < 2:
             raise ValueError("Fitting takes two classes or more.")
         source = X if sparse.issparse(X) else _tokens(X, confidences)
-        self.vocabulary_ = Vocabulary(source, self.order) if isinstance(source, Tokens) else None
+        self.vocabulary_ = Vocabulary.of(source, self.order) if isinstance(source, Tokens) else None
         counts = self._counts(source)
         check_consistent_length(counts, labels)
         self.model_ = self._fit_counts(counts, codes)

@@ -31,24 +31,39 @@ class Tokens:
             *(np.concatenate([getattr(part, name) for part in parts]) for name in ("words", "lengths", "confidences"))
         )
 
+    def of_rows(self, rows: np.ndarray) -> "Tokens":
+        """The utterances at `rows`, which are in rising order."""
+        kept = np.repeat(np.isin(np.arange(len(self.lengths)), rows), self.lengths)
+        return Tokens(self.words[kept], self.lengths[rows], self.confidences[kept])
+
+    def texts(self) -> list[str]:
+        ends = np.cumsum(self.lengths)
+        return [" ".join(self.words[end - length : end]) for length, end in zip(self.lengths, ends, strict=True)]
+
 
 class Vocabulary:
-    """Columns for single words, then pairs, up to `order`, each in sorted order.
+    """Columns for single words, then pairs, and so on, each in sorted order.
 
     A longer n-gram is stored as one number, made of its prefix's column and its last word's.
     """
 
-    def __init__(self, tokens: Tokens, order: int) -> None:
-        self.order = order
+    def __init__(self, words: pd.Index, longer: list[pd.Index]) -> None:
+        self.words, self.longer = words, longer
+
+    @classmethod
+    def of(cls, tokens: Tokens, order: int) -> Self:
         codes, words = pd.factorize(tokens.words, sort=True)
-        self.words = pd.Index(words, dtype=object)
-        self.longer: list[pd.Index] = []
-        prefixes = codes
+        vocabulary, prefixes = cls(pd.Index(words, dtype=object), []), codes
         for length in range(2, order + 1):
-            keys = self._keys(prefixes, codes, tokens, length)
-            self.longer.append(pd.Index(np.unique(keys[keys >= 0])))
-            prefixes = self.longer[-1].get_indexer(keys)
-        self.ends = np.cumsum([len(self.words), *map(len, self.longer)])
+            keys = vocabulary._keys(prefixes, codes, tokens, length)
+            vocabulary.longer.append(pd.Index(np.unique(keys[keys >= 0])))
+            prefixes = vocabulary.longer[-1].get_indexer(keys)
+        return vocabulary
+
+    @property
+    def ends(self) -> np.ndarray:
+        """Where the columns of each order end."""
+        return np.cumsum([len(self.words), *map(len, self.longer)])
 
     def counts(self, tokens: Tokens, confidence_weighted: bool = False) -> sparse.csr_array:
         """A row for each utterance. Weighted, an n-gram counts as the product of its words' confidences."""
@@ -57,7 +72,7 @@ class Vocabulary:
         confidences = tokens.confidences if confidence_weighted else np.ones(len(codes))
         columns, weights, first = codes, confidences, 0
         found = []
-        for length in range(1, self.order + 1):
+        for length in range(1, len(self.longer) + 2):
             if length > 1:
                 columns = self.longer[length - 2].get_indexer(self._keys(columns, codes, tokens, length))
                 weights, first = weights * np.roll(confidences, 1 - length), self.ends[length - 2]

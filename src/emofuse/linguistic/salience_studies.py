@@ -9,7 +9,7 @@ import pandas as pd
 from emofuse.evaluation.decisions import measure
 from emofuse.evaluation.design import Design
 from emofuse.evaluation.folds import FINAL_FOLD
-from emofuse.linguistic.classifiers import word_classifier
+from emofuse.linguistic.classifiers import ngram_classifier
 from emofuse.linguistic.ngrams import Tokens, Vocabulary
 from emofuse.linguistic.salience import Salience
 from emofuse.linguistic.sources import WordSource
@@ -26,7 +26,7 @@ def ngram_orders(design: Design, sources: dict[str, Tokens], settings: dict[str,
     for source, tokens in sources.items():
         for name in ["salience"] if source == REFERENCE else ["salience", "salience-confidence"]:
             for order in ORDERS:
-                classifier = replace(word_classifier(name, settings), order=order)
+                classifier = replace(ngram_classifier(name, settings), order=order)
                 decisions = Sweep(design, WordSource({NO_BEAM: tokens}, None, None), classifier).decisions()
                 tables.append(decisions.assign(recogniser=source, classifier=name, order=order))
     return measure(design, pd.concat(tables, ignore_index=True), ["recogniser", "classifier", "order"])
@@ -37,7 +37,7 @@ def salient_words(design: Design, sources: dict[str, Tokens]) -> pd.DataFrame:
     rows = design.folds[FINAL_FOLD].training
     tables = []
     for source, tokens in sources.items():
-        vocabulary = Vocabulary(tokens, max(ORDERS))
+        vocabulary = Vocabulary.of(tokens, max(ORDERS))
         counts = vocabulary.counts(tokens)[rows]
         model = Salience.fit(counts, design.labels[rows], len(design.classes), smoothing=0, add_prior=False)
         columns = {

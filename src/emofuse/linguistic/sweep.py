@@ -3,14 +3,12 @@
 from collections.abc import Iterator
 
 import pandas as pd
-from scipy import sparse
 
 from emofuse.evaluation.decisions import Decision, decision_table
 from emofuse.evaluation.design import Design
 from emofuse.evaluation.scores import FoldScores, Scores, SystemScores
 from emofuse.jobs import progress
 from emofuse.linguistic.classifiers import WordClassifier
-from emofuse.linguistic.ngrams import Tokens, Vocabulary
 from emofuse.linguistic.sources import WordSource
 
 
@@ -20,13 +18,9 @@ class Sweep:
     def __init__(self, design: Design, source: WordSource, classifier: WordClassifier) -> None:
         self.design, self.source, self.classifier = design, source, classifier
         every = [*source.by_beam.values(), *filter(None, [source.references])]
-        vocabulary = Vocabulary(Tokens.joined(every), classifier.order)
-
-        def counts(tokens: Tokens) -> sparse.csr_array:
-            return vocabulary.counts(tokens, classifier.confidence_weighted)
-
-        self.counts = {beam: counts(tokens) for beam, tokens in source.by_beam.items()}
-        self.reference_counts = counts(source.references) if source.references else None
+        matrices = classifier.vectorise(every)
+        self.features = dict(zip(source.by_beam, matrices, strict=False))
+        self.reference_features = matrices[-1] if source.references else None
         self._matched: dict[tuple[float, str], Scores] = {}
 
     def decisions(self) -> pd.DataFrame:
@@ -37,7 +31,7 @@ class Sweep:
         """What fusion takes. Call `decisions` first, whose models this reuses."""
         return {
             name: FoldScores(
-                self._matched[beam, name], self.classifier.inner_scores(self.counts[beam], self.design, fold)
+                self._matched[beam, name], self.classifier.inner_scores(self.features[beam], self.design, fold)
             )
             for name, fold in self.design.folds.items()
         }
@@ -45,13 +39,14 @@ class Sweep:
     def _decisions(self) -> Iterator[Decision]:
         for fold in progress(list(self.design.folds.values()), "folds"):
             matched = {
-                beam: self.classifier.fitted(counts, self.design, fold.training) for beam, counts in self.counts.items()
+                beam: self.classifier.fitted(features, self.design, fold.training)
+                for beam, features in self.features.items()
             }
             others = {"best": matched[self.source.best_beam(fold.training)]} if len(matched) > 1 else {}
-            if self.reference_counts is not None:
-                others["reference"] = self.classifier.fitted(self.reference_counts, self.design, fold.training)
-            for beam, counts in self.counts.items():
-                held_out = counts[fold.held_out]
+            if self.reference_features is not None:
+                others["reference"] = self.classifier.fitted(self.reference_features, self.design, fold.training)
+            for beam, features in self.features.items():
+                held_out = features[fold.held_out]
                 self._matched[beam, fold.name] = scores = matched[beam].scores(held_out)
                 yield {"beam": beam, "training": "matched"}, fold, scores.predicted
                 for training, model in others.items():

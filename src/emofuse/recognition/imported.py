@@ -4,6 +4,7 @@ import math
 from collections.abc import Collection
 from pathlib import Path
 
+from emofuse.corpus.keyed_lines import read_keyed_lines
 from emofuse.corpus.table import Table, read_lines
 from emofuse.errors import InputError, listing, raise_problems
 from emofuse.recognition.hypotheses import Hypothesis
@@ -66,10 +67,7 @@ def _read_table(path: Path, problems: list[str]) -> dict[str, Hypothesis]:
 
 
 def _read_text(path: Path, problems: list[str]) -> dict[str, Hypothesis]:
-    lines = ((number, line.split()) for number, line in enumerate(read_lines(path), start=1))
-    return _untimed(
-        [(f"{path}, line {number}", fields[0], " ".join(fields[1:])) for number, fields in lines if fields], problems
-    )
+    return _untimed([(place, name, text) for name, (place, text) in read_keyed_lines(path, problems).items()], problems)
 
 
 def _untimed(rows: list[tuple[str, str, str]], problems: list[str]) -> dict[str, Hypothesis]:

@@ -9,14 +9,14 @@ import pandas as pd
 
 from emofuse.corpus.reading import Corpus
 from emofuse.corpus.shards import Record, ShardStore, records
-from emofuse.digests import digest, file_digest
+from emofuse.digests import digest, file_digest, folder_digest, model_files
 from emofuse.errors import InputError, listing
 from emofuse.evaluation.folds import grouped_folds
 from emofuse.neural import locate_model
 from emofuse.recognition.imported import read_imported
 from emofuse.recognition.resources import read_background, read_background_text, read_lexicon
 from emofuse.recognition.stock_models import stock_model
-from emofuse.recognition.vosk_folder import check_model, folder_digest, model_files
+from emofuse.recognition.vosk_folder import check_model
 from emofuse.recognition.vosk_probe import unknown_words
 
 NOTED_UNKNOWN_PERCENT = 20

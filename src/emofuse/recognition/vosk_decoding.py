@@ -59,7 +59,7 @@ class VoskDecoder:
 @contextmanager
 def vosk_decoder(folder: Path, beam: float, scratch: Path | None) -> Iterator[VoskDecoder]:
     check_model(folder)
-    vosk.SetLogLevel(-1)
+    vosk.SetLogLevel(-2)  # errors only
     with model_at_beam(folder, beam, scratch) as view:
         try:
             decoder = VoskDecoder(view)

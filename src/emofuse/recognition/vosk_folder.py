@@ -5,7 +5,6 @@ from contextlib import contextmanager
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from emofuse.digests import digest, file_digest
 from emofuse.errors import InputError
 
 FEATURE_CONFIGS = ("conf/mfcc.conf", "conf/fbank.conf")
@@ -18,15 +17,6 @@ def check_model(folder: Path) -> None:
     needs = [["am/final.mdl"], ["conf/model.conf"], FEATURE_CONFIGS, ["graph/HCLG.fst", "graph/HCLr.fst"]]
     if missing := [" or ".join(files) for files in needs if not any((folder / name).is_file() for name in files)]:
         raise InputError(f"{folder}: this is not a whole Vosk model. It lacks {'; '.join(missing)}.")
-
-
-def model_files(folder: Path) -> list[Path]:
-    patterns = ("[!.]*", "[!.]*/[!.]*", "[!.]*/[!.]*/[!.]*")
-    return sorted(path for pattern in patterns for path in folder.glob(pattern) if path.is_file())
-
-
-def folder_digest(folder: Path) -> str:
-    return digest({path.relative_to(folder).as_posix(): file_digest(path) for path in model_files(folder)})
 
 
 def read_options(config: Path) -> dict[str, str]:

@@ -28,6 +28,15 @@ TABLES = {
     "confusion": Item(
         "Systems", "Confusions of the final system", "How often each true label was given each predicted one."
     ),
+    "published": Item(
+        "Systems", "Published figures beside this study's", "Rows with a source are quoted, not measured here."
+    ),
+    "operating-points": Item(
+        "Systems",
+        "The final system as a detector",
+        "Each threshold was set on training speakers for the false-alarm rate aimed at, in percent. The other "
+        "columns show what it then did. `emofuse predict --false-alarm` sets it in the same way.",
+    ),
     "recalls": Item(
         "Systems",
         "Recall by class, speaker and further column",
@@ -92,7 +101,7 @@ TABLES = {
         "Fusion",
         "The voice fused with each word system",
         "`words` is the word system alone. `rank` lets the more confident system decide, `mlp` is a small network "
-        "on both systems' scores, and `early` gives salience features to the acoustic SVM.",
+        "on both systems' scores, `stacked` a linear model on them, and `early` gives salience features to the acoustic SVM.",
     ),
     "fusion-by-beam": Item(
         "Fusion",
@@ -131,6 +140,12 @@ TABLES = {
 }
 
 FIGURES = {
+    "detection": Item(
+        "Systems",
+        "Detecting one class",
+        "The first two panels move the threshold over its whole range. In the third, confidences are true "
+        "probabilities where the points lie on the diagonal.",
+    ),
     "sweep": Item(
         "Words",
         "Recall against recognition accuracy",
@@ -162,6 +177,7 @@ def table_names(stages: Stages) -> list[str]:
         "Fusion": stages.fusion,
         "Voice": experiments,
         "feature-ranking": stages.acoustic,
+        "published": bool(stages.study["published"]),
         "language-models": bool(stages.trained),
     }
     return [name for name, item in TABLES.items() if wanted.get(name, wanted.get(item.section, True))]
@@ -169,7 +185,7 @@ def table_names(stages: Stages) -> list[str]:
 
 def figure_names(stages: Stages) -> list[str]:
     classifiers = dict.fromkeys(name for source in stages.swept for name in stages.classifiers(source))
-    kinds = [f"sweep-{name}" for name in classifiers]
+    kinds = ["detection"] + [f"sweep-{name}" for name in classifiers]
     kinds += ["cost"] * bool(stages.decodings) + ["systems"] * bool(stages.fusion and stages.swept)
     names = [f"{kind}-{split}" for kind in kinds for split in stages.plan["splits"]]
     return names + ["feature-count"] * ("feature-count" in table_names(stages))
@@ -177,6 +193,7 @@ def figure_names(stages: Stages) -> list[str]:
 
 def tables_of_figure(name: str) -> list[str]:
     needs = {
+        "detection": ["predictions", "operating-points"],
         "sweep": ["sweep"],
         "cost": ["words-by-beam", "decoding-cost"],
         "systems": ["words-by-beam", "fusion-by-beam", "scores"],

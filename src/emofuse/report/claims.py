@@ -11,10 +11,10 @@ from emofuse.evaluation.design import Design
 from emofuse.evaluation.intervals import interval, paired_difference
 from emofuse.evaluation.scores import SystemScores
 from emofuse.study.stages import CHOSEN, NO_BEAM, REFERENCE
+from emofuse.study.systems import NORMALISED
 
 # A confusion matrix for each speaker, by recogniser, classifier, beam, training and split.
 WordCounts = dict[tuple[Any, ...], np.ndarray]
-COMPARED_SYSTEMS = (("fusion", "acoustic"), ("fusion", "words"))
 
 
 def word_counts(design: Design, decisions: dict[str, pd.DataFrame]) -> WordCounts:
@@ -41,12 +41,26 @@ def differences_table(design: Design, systems: dict[str, SystemScores], words: W
             split,
             *paired_difference(counts[first, split], counts[second, split]),
         )
-        for first, second in COMPARED_SYSTEMS
+        for first, second in _compared(list(systems))
         for split in ("dev", "test")
         if (first, split) in counts and (second, split) in counts
     ]
     columns = ["comparison", "recogniser", "classifier", "beam", "split", "difference", "low", "high"]
     return pd.DataFrame([*rows, *sorted(_word_differences(words), key=lambda row: row[0])], columns=columns)
+
+
+def _compared(systems: list[str]) -> list[tuple[str, str]]:
+    """Every system with the papers' acoustic one, each fusion with the other, and each normalised one with its plain form."""
+    pairs = [("fusion", "acoustic"), ("fusion", "words"), ("stacked", "fusion")]
+    pairs += [(name, name.removesuffix(NORMALISED)) for name in systems if name.endswith(NORMALISED)]
+    pairs += [
+        (name, "acoustic")
+        for name in systems
+        if name.startswith(("embedding", "stacked")) and not name.endswith(NORMALISED)
+    ]
+    return pairs + [
+        ("final", name) for name in systems if name.startswith("embedding") and not name.endswith(NORMALISED)
+    ]
 
 
 def _word_differences(words: WordCounts) -> Iterator[tuple[Any, ...]]:

@@ -13,7 +13,19 @@ HEADINGS = {
     "macro_f1": "macro-F1",
     "target_wa": "target WA",
 }
-PERCENTAGES = ("uar", "war", "macro_f1", "wa", "difference", "substitutions", "deletions", "insertions")
+PERCENTAGES = (
+    "uar",
+    "war",
+    "macro_f1",
+    "wa",
+    "difference",
+    "substitutions",
+    "deletions",
+    "insertions",
+    "false_alarms",
+    "recall",
+    "precision",
+)
 
 
 @dataclass(frozen=True)
@@ -47,7 +59,7 @@ def _cells(table: pd.DataFrame, name: str) -> list[str]:
             with_interval(*row) for row in zip(table[name], table[f"{name}_low"], table[f"{name}_high"], strict=True)
         ]
     if not pd.api.types.is_numeric_dtype(table[name]):
-        return list(table[name])
+        return list(table[name].fillna(""))
     return [
         "" if pd.isna(value) else f"{value:z.1f}" if name in PERCENTAGES else f"{round(value, 3):zg}"
         for value in table[name]

@@ -33,7 +33,15 @@ class Figures:
         kind, _, split = name.rpartition("-")
         if kind.startswith("sweep-"):
             return self.sweep(kind.removeprefix("sweep-"), split)
-        return {"systems": self.systems, "cost": self.cost}[kind](split)
+        return {"systems": self.systems, "cost": self.cost, "detection": self.detection}[kind](split)
+
+    def detection(self, split: str) -> Sheet:
+        from emofuse.report.detection_figure import detection_figure  # the only figure that needs scikit-learn
+
+        target = self.tables["operating-points"].label.iloc[0]
+        return Sheet(
+            detection_figure(self._of_split("predictions", split), target), f"Detecting {target}, {SPLIT_NAMES[split]}"
+        )
 
     def sweep(self, classifier: str, split: str) -> Sheet:
         """The first recogniser with each kind of training, and the others with matched training."""

@@ -9,17 +9,21 @@ from emofuse.report.display import with_interval
 from emofuse.study.stages import CHOSEN, REFERENCE, SIMULATED
 
 SPLITS = {"dev": "In cross-validation on the training speakers", "test": "On the test split"}
-SUBJECTS = {"acoustic": "The voice alone", "words": "The words alone", "final": "The final system"}
+SUBJECTS = {
+    "acoustic": "The voice alone, by its acoustic features",
+    "words": "The words alone",
+    "final": "The final system, which is {final}",
+}
 
 
-def findings(tables: dict[str, pd.DataFrame], unit: str) -> dict[str, list[str]]:
+def findings(tables: dict[str, pd.DataFrame], unit: str, final: str) -> dict[str, list[str]]:
     """Sentences for each split, under its heading."""
     found = {}
     for split in tables["scores"].split.unique():
         own = {name: table[table.split == split] for name, table in tables.items() if "split" in table}
         chance = 100 / len(own["corpus"])
         found[SPLITS[split]] = [
-            *_systems(own["scores"], chance),
+            *_systems(own["scores"], chance, final),
             *_fusion(own["differences"]),
             *(_references(own["word-classifiers"], chance) if "word-classifiers" in own else ()),
             *(
@@ -34,13 +38,14 @@ def _uar(row: Any) -> str:
     return f"{with_interval(row.uar, row.uar_low, row.uar_high)}"
 
 
-def _systems(scores: pd.DataFrame, chance: float) -> Iterator[str]:
-    for row in scores[scores.system.isin(SUBJECTS)].itertuples():
+def _systems(scores: pd.DataFrame, chance: float, final: str) -> Iterator[str]:
+    for row in scores[scores.system.isin(SUBJECTS) | scores.system.str.startswith("embedding")].itertuples():
         if pd.isna(row.uar_low):
             verdict = "With one speaker there is no interval."
         else:
             verdict = f"That is {'' if row.uar_low > chance else 'not shown to be '}above chance ({chance:.3g})."
-        yield f"{SUBJECTS[row.system]}: UAR {_uar(row)}. {verdict}"
+        subject = SUBJECTS.get(row.system, f"The system {row.system}").format(final=final)
+        yield f"{subject}: UAR {_uar(row)}. {verdict}"
 
 
 def _fusion(differences: pd.DataFrame) -> Iterator[str]:

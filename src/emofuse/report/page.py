@@ -2,7 +2,6 @@
 
 import base64
 import platform
-from importlib.metadata import version
 from pathlib import Path
 from typing import Any
 
@@ -11,7 +10,7 @@ import yaml
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
 from emofuse import __version__
-from emofuse.digests import NUMERIC_LIBRARIES
+from emofuse.digests import NUMERIC_LIBRARIES, installed_version
 from emofuse.report.catalogue import FIGURES, TABLES
 from emofuse.report.display import for_display, with_interval
 from emofuse.report.findings import findings
@@ -41,14 +40,14 @@ def report_page(stages: Stages, tables: dict[str, pd.DataFrame], figures: list[P
     return environment.get_template("page.html.jinja").render(
         name=stages.study["name"],
         notes=stages.plan["notes"],
-        findings=findings(tables, stages.study["accuracy_unit"]),
+        findings=findings(tables, stages.study["accuracy_unit"], stages.plan["final"]),
         counts=_counts(tables),
         left_out=stages.left_out(),
         telephone=stages.acoustic and stages.plan["band"] == "telephone",
         sections={name: section for name, section in sections.items() if section["figures"] or section["tables"]},
         study=yaml.safe_dump(stages.study, sort_keys=False, allow_unicode=True, default_flow_style=None),
         versions={"emofuse": __version__, "Python": platform.python_version()}
-        | {name: version(name) for name in libraries},
+        | {name: number for name in libraries if (number := installed_version(name))},
         checksums=checksums,
     )
 
@@ -66,7 +65,7 @@ def summary_text(stages: Stages, tables: dict[str, pd.DataFrame]) -> str:
             [
                 *lines,
                 "",
-                _counts(tables),
+                f"The final system is {stages.plan['final']}. {_counts(tables)}",
                 *stages.plan["notes"],
                 *(f"Left out. {reason}" for reason in stages.left_out()),
             ]

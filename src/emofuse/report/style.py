@@ -30,7 +30,7 @@ def new_figure(panels: int) -> tuple[Figure, list[Axes]]:
             "axes.axisbelow": True,
         }
     )
-    figure = Figure(figsize=(7.2 if panels > 1 else 5.4, 3.9), layout="constrained")
+    figure = Figure(figsize=(7.2 if panels > 1 else 5.4, 3.3 if panels > 2 else 3.9), layout="constrained")
     return figure, list(figure.subplots(1, panels, squeeze=False)[0])
 
 
@@ -66,7 +66,13 @@ def draw_level(axes: Axes, label: str, level: float, number: int | None) -> None
 def save_figure(figure: Figure, title: str, notes: Sequence[str], paths: Iterable[str | Path]) -> None:
     """No date goes into the files, so that the same numbers give the same bytes."""
     handles, labels = figure.axes[0].get_legend_handles_labels()
-    figure.legend(handles, labels, loc="outside lower center", ncols=min(len(labels), 3), frameon=False)
+    figure.legend(
+        handles,
+        labels,
+        loc="outside lower center",
+        ncols=min(len(labels), 4 if len(figure.axes) > 2 else 3),
+        frameon=False,
+    )
     figure.suptitle(
         "\n".join([drawable(title), *textwrap.wrap(" ".join(notes), 13 * int(figure.get_figwidth()))]),
         fontsize=9.5,

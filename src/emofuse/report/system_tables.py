@@ -1,13 +1,15 @@
 """Tables of the corpus and of the headline systems."""
 
+from typing import Any
+
 import numpy as np
 import pandas as pd
 
-from emofuse.evaluation.calibration import held_out_outcomes, nce_by_split
 from emofuse.evaluation.decisions import measure
 from emofuse.evaluation.design import Design
 from emofuse.evaluation.intervals import interval
 from emofuse.evaluation.metrics import confusion, confusion_by_group, uar, war
+from emofuse.evaluation.outcomes import held_out_outcomes, nce_by_split
 from emofuse.evaluation.scores import SystemScores
 
 MOST_VALUES = 100  # a manifest column with more is a measurement or an id, not a grouping
@@ -116,3 +118,11 @@ def _recalls(design: Design, outcomes: pd.DataFrame, details: pd.DataFrame) -> p
         "uar_high",
     ]
     return pd.DataFrame(rows, columns=columns)
+
+
+def published_table(scores: pd.DataFrame, published: list[dict[str, Any]]) -> pd.DataFrame:
+    own = scores.loc[scores.system != "final", ["system", "split", "uar", "war"]].assign(remark="This study")
+    table = pd.concat([own, pd.DataFrame(published)]).sort_values("split", kind="stable")
+    return table.reindex(columns=["system", "split", "uar", "war", "source", "remark"]).fillna(
+        {"source": "", "remark": ""}
+    )

@@ -1,45 +1,22 @@
 """Tables as CSV. A spreadsheet must take users' text as text, and each row carries the study's notes."""
 
-import re
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 
 import numpy as np
 import pandas as pd
 
+from emofuse.spreadsheets import GUARD, as_spreadsheet_text
 from emofuse.study.stages import SIMULATED
+from emofuse.study.systems import NORMALISED
 
+NORMALISATION_NOTE = "Speaker normalisation uses a held-out speaker's other, unlabelled utterances."
 SIMULATION_NOTE = "Simulated word errors, not a recogniser's."
-# What a spreadsheet would run as a formula. A plain number such as -1 is harmless.
-FORMULA = re.compile(r"^(?=['=+\-@\t\r])(?![-+]?\d+(?:\.\d+)?$)")
-TEXT_COLUMNS = [
-    "balancing",
-    "classifier",
-    "column",
-    "comparison",
-    "feature",
-    "fold",
-    "group",
-    "id",
-    "kernel",
-    "label",
-    "method",
-    "note",
-    "predicted",
-    "reason",
-    "recogniser",
-    "speaker",
-    "split",
-    "system",
-    "training",
-    "value",
-    "verdict",
-    "words",
-]
-
-
-def as_spreadsheet_text(text: str) -> str:
-    return FORMULA.sub("'", text)
+TEXT_COLUMNS = (
+    *("balancing", "classifier", "column", "comparison", "feature", "fold", "group", "id", "kernel", "label", "layers"),
+    *("method", "note", "predicted", "reason", "recogniser", "remark", "source", "speaker", "split", "system"),
+    *("training", "value", "verdict", "words"),
+)
 
 
 def write_table(table: pd.DataFrame, path: str | Path, notes: Sequence[str]) -> None:
@@ -51,6 +28,8 @@ def write_table(table: pd.DataFrame, path: str | Path, notes: Sequence[str]) -> 
         note = note.mask(simulated, " ".join([*notes, SIMULATION_NOTE]))
         if "beam" in table and simulated.any():
             table = table.assign(beam=table.beam.mask(simulated), target_wa=table.beam.where(simulated))
+    if "system" in table:
+        note = note.mask(table.system.str.endswith(NORMALISED), " ".join([*notes, NORMALISATION_NOTE]))
     for name in table.select_dtypes(exclude=["number", "bool"]):
         table[name] = table[name].astype(str).map(as_spreadsheet_text, na_action="ignore")
     numbers = table.select_dtypes("float").columns
@@ -68,5 +47,5 @@ def write_tables(tables: Mapping[str, pd.DataFrame], paths: Mapping[str, str], n
 def read_table(path: str | Path) -> pd.DataFrame:
     table = pd.read_csv(path, dtype=dict.fromkeys(TEXT_COLUMNS, str), keep_default_na=False, na_values=[""])
     for name in table.columns.intersection(TEXT_COLUMNS):
-        table[name] = table[name].fillna("").str.removeprefix("'")
+        table[name] = table[name].fillna("").str.removeprefix(GUARD)
     return table

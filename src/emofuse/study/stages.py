@@ -79,7 +79,7 @@ class Stages:
 
     def classifiers(self, source: str) -> list[str]:
         """Where every confidence is 1, a confidence-weighted classifier gives way to its plain form."""
-        names = self.study["words"]["classifiers"]
+        names = self.study["words"]["classifiers"] + ["encoder"] * ("encoder" in self.study["words"])
         if source in (REFERENCE, SIMULATED) or not self.plan["recognisers"][source]["confidences"]:
             return list(dict.fromkeys(name.removesuffix("-confidence") for name in names))
         return names
@@ -97,3 +97,14 @@ class Stages:
             and not self.study["acoustic"]["experiments"],
         }
         return [reason for reason, applies in reasons.items() if applies]
+
+
+def planning_settings(study: dict[str, Any]) -> dict[str, Any]:
+    """The part of a study that its plan depends on."""
+    keys = "corpus test_corpus folds seed recognisers vosk_catalogue accuracy_unit shard_minutes embeddings"
+    keys += " speaker_normalisation final target"
+    nested = {"acoustic": ("features", "tables"), "words": ("encoder",)}
+    return {key: study[key] for key in keys.split() if key in study} | {
+        section: {key: study[section][key] for key in inner if key in study[section]}
+        for section, inner in nested.items()
+    }

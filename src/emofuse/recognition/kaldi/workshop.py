@@ -4,13 +4,13 @@ import os
 import re
 import shutil
 import subprocess
-import sys
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 
 from emofuse.errors import InputError
+from emofuse.jobs import log_line
 
 # Where an install keeps its programs: a plain folder, a conda environment or a source tree.
 PROGRAM_FOLDERS = ("bin", "src/*bin", "tools/openfst/bin")
@@ -50,7 +50,7 @@ class Workshop:
             check=False,
         )
         log = done.stderr.decode(errors="replace")
-        print(f"$ {command}\n{log}", file=sys.stderr)
+        log_line(f"$ {command}\n{log}")
         if missing := re.search(r"(\S+): command not found", log):
             raise InputError(
                 f"The program {missing[1]} is not in {self.programs}. This recogniser needs Kaldi, OpenFst and OpenGRM."

@@ -1,0 +1,1 @@
+"""Emotion from the hidden layers of pretrained speech models."""

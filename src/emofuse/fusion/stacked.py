@@ -1,0 +1,57 @@
+"""Stacked fusion: a calibrated linear model over any number of subsystems' held-out scores."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Self
+
+import numpy as np
+from scipy.optimize import minimize
+from scipy.special import log_softmax
+
+from emofuse.evaluation.calibration import log_probabilities
+from emofuse.evaluation.scores import Scores
+
+CLIP = 4  # standard deviations; salience sums have long tails
+PENALTY = 0.1
+
+
+@dataclass(frozen=True)
+class Stack:
+    """One weight for each subsystem, never negative, so one that knows nothing can at worst get a small one.
+
+    The classes are weighted equally, which puts the threshold where UAR is highest.
+    """
+
+    spreads: np.ndarray
+    weights: np.ndarray
+    intercepts: np.ndarray
+
+    @classmethod
+    def fit(cls, inner: Sequence[Scores], labels: np.ndarray) -> Self:
+        spreads = np.array([np.sqrt(_centred(system).var(axis=0).mean()) or 1.0 for system in inner])
+        inputs = _inputs(inner, spreads)
+        systems, rows, classes = inputs.shape
+        truth = np.eye(classes)[labels]
+        balance = (rows / (classes * truth.sum(axis=0)))[labels, None]
+
+        def loss(parameters: np.ndarray) -> tuple[float, np.ndarray]:
+            weights, intercepts = np.split(parameters, [systems])
+            logs = log_softmax(np.tensordot(weights, inputs, 1) + intercepts, axis=1)
+            excess = balance * (np.exp(logs) - truth)
+            gradient = np.concatenate([np.tensordot(inputs, excess, 2) + PENALTY * weights, excess.sum(axis=0)])
+            return PENALTY / 2 * weights @ weights - np.sum(balance * truth * logs), gradient
+
+        bounds = [(0, None)] * systems + [(None, None)] * classes
+        found = minimize(loss, np.zeros(systems + classes), jac=True, method="L-BFGS-B", bounds=bounds).x
+        return cls(spreads, found[:systems], found[systems:])
+
+    def scores(self, systems: Sequence[Scores]) -> Scores:
+        return log_probabilities(np.tensordot(self.weights, _inputs(systems, self.spreads), 1) + self.intercepts)
+
+
+def _centred(system: Scores) -> np.ndarray:
+    return system.by_class - system.by_class.mean(axis=1, keepdims=True)
+
+
+def _inputs(systems: Sequence[Scores], spreads: np.ndarray) -> np.ndarray:
+    return np.clip(np.stack([_centred(system) for system in systems]) / spreads[:, None, None], -CLIP, CLIP)

@@ -1,0 +1,1 @@
+"""The saved final system, and applying it to new recordings."""

@@ -1,0 +1,63 @@
+"""`emofuse predict`: CSV on standard output, a row as soon as it is known."""
+
+import argparse
+import csv
+import math
+import sys
+from pathlib import Path
+
+from emofuse.corpus.keyed_lines import read_keyed_lines
+from emofuse.corpus.table import Table
+from emofuse.corpus.user_features import read_user_features
+from emofuse.errors import InputError, listing, raise_problems
+from emofuse.model.loading import COLUMNS, ERROR, load_model
+from emofuse.model.recordings import audio_files
+from emofuse.spreadsheets import as_spreadsheet_text
+
+
+def predict(options: argparse.Namespace) -> int:
+    """Return 1 if any file could not be read."""
+    model, problems = load_model(options.model), list[str]()
+    settings = {
+        "false_alarm": options.false_alarm,
+        "one_speaker": options.one_speaker or bool(options.speakers),
+        "features": options.features and read_user_features(options.features),
+        "transcripts": options.transcripts
+        and {name: text for name, (_, text) in read_keyed_lines(options.transcripts, problems).items()},
+    }
+    raise_problems(problems)
+    groups = _by_speaker(options.audio, options.speakers) if options.speakers else [options.audio]
+    for note in model.notes:
+        print(f"emofuse: from the model's study: {note}", file=sys.stderr)
+    writer, failures = csv.writer(sys.stdout, lineterminator="\n"), 0
+    for number, row in enumerate(row for group in groups for row in model.rows(group, **settings)):
+        if not number:  # not before, so that a refusal leaves the output empty
+            writer.writerow(COLUMNS)
+        writer.writerow(
+            as_spreadsheet_text(cell) if isinstance(cell, str) else "" if math.isnan(cell) else cell
+            for cell in vars(row).values()
+        )
+        sys.stdout.flush()
+        if row.note.startswith(ERROR):
+            failures += 1
+            print(f"emofuse: {row.path}: {row.note.removeprefix(ERROR)}", file=sys.stderr)
+    return int(failures > 0)
+
+
+def _by_speaker(sources: list[str], path: Path) -> list[list[str]]:
+    if not path.is_file():
+        raise InputError(f"{path}: there is no such table of speakers.")
+    table = Table(path, required=["path", "speaker"])
+    speakers = {
+        (path.parent / row["path"].replace("\\", "/")).resolve(): row["speaker"].casefold() for _, row in table.rows()
+    }
+    files = [
+        str(file) for source in sources for file in (audio_files(Path(source)) if Path(source).is_dir() else [source])
+    ]
+    if missing := [file for file in files if not speakers.get(Path(file).resolve())]:
+        table.problems.append(f"{path}: no speaker is given for {listing(missing)}.")
+    raise_problems(table.problems)
+    groups: dict[str, list[str]] = {}
+    for file in files:
+        groups.setdefault(speakers[Path(file).resolve()], []).append(file)
+    return list(groups.values())

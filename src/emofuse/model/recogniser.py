@@ -1,0 +1,64 @@
+"""The recogniser of a saved model."""
+
+from collections.abc import Sequence
+from contextlib import ExitStack
+from functools import cached_property
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import Any
+
+import numpy as np
+
+from emofuse.locations import PROJECT, scratch_folder
+from emofuse.model.pretrained import checked, pretrained_folder
+from emofuse.recognition.hypotheses import Hypothesis
+from emofuse.recognition.shard_decoding import Decoder
+
+
+class SavedRecogniser:
+    """Each kind's libraries are loaded only when it is first used."""
+
+    def __init__(self, stored: dict[str, Any]) -> None:
+        self.stored = stored
+        # A GMM adapts to a speaker, so it wants all of their utterances at once.
+        self.adapts = stored["kind"] == "gmm"
+
+    def decode(self, recordings: Sequence[tuple[np.ndarray, int]]) -> list[Hypothesis]:
+        """The recordings are of one speaker."""
+        return (
+            self._decode_adapted(recordings)
+            if self.adapts
+            else [self._decoder.decode("", *each) for each in recordings]
+        )
+
+    @cached_property
+    def _decoder(self) -> Decoder:
+        reference = self.stored["model"]
+        if self.stored["kind"] == "whisper":
+            folder = pretrained_folder(reference)
+            from emofuse.recognition.whisper import WhisperDecoder
+
+            return WhisperDecoder(folder, self.stored["language"])
+        from emofuse.recognition.stock_models import stock_model
+        from emofuse.recognition.vosk_decoding import vosk_decoder
+
+        carried = reference.get("carried")
+        folder = (
+            Path(carried)
+            if carried
+            else checked(stock_model({"vosk": reference["stock"]}, reference["catalogue"]), reference)
+        )
+        with ExitStack() as stack:  # Vosk has read every file by the time that it returns
+            return stack.enter_context(vosk_decoder(folder, self.stored["beam"], scratch_folder()))
+
+    def _decode_adapted(self, recordings: Sequence[tuple[np.ndarray, int]]) -> list[Hypothesis]:
+        from emofuse.recognition.gmm_decoding import decode_to_lattices, words_of_lattices
+        from emofuse.recognition.kaldi.install import install_kaldi
+
+        model, programs = Path(self.stored["model"]["carried"]), install_kaldi(PROJECT / "envs/kaldi.yaml")
+        with TemporaryDirectory(dir=scratch_folder()) as scratch:
+            lattices, ids = Path(scratch) / "lattices.ark", [""] * len(recordings)
+            decode_to_lattices(model, recordings, ids, self.stored["beam"], programs, lattices)
+            return words_of_lattices(
+                model, lattices, ids, **self.stored["weights"], programs=programs, scratch=Path(scratch) / "words"
+            )

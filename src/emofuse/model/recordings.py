@@ -1,0 +1,58 @@
+"""From a recording to the clips that are judged: itself if it is short, or else its turns."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from pathlib import Path
+
+import numpy as np
+
+from emofuse.audio import LOWEST_RATE, Clip, read_clip
+from emofuse.audio_files import AUDIO_SUFFIXES, UnreadableError, checked_blocks, open_audio
+from emofuse.turns import FRAME_SECONDS, find_turns, frame_levels, frame_size
+
+WHOLE_UP_TO_SECONDS = 30
+LONGEST_TURN_SECONDS = 15
+
+
+@dataclass(frozen=True)
+class Turn:
+    start: float
+    end: float
+    samples: np.ndarray
+    rate: int
+
+
+def audio_files(folder: Path) -> list[Path]:
+    found = (path for path in folder.rglob("[!.]*") if path.suffix.lower() in AUDIO_SUFFIXES and path.is_file())
+    return sorted(found)
+
+
+def turns_of_samples(samples: np.ndarray, rate: int, whole: bool) -> Iterator[Turn]:
+    for start, end in _spans(frame_levels(samples, rate), rate, len(samples), whole):
+        yield Turn(start, end, samples[round(start * rate) : round(end * rate)], rate)
+
+
+def turns_of_file(path: Path, whole: bool) -> Iterator[Turn]:
+    """One pass finds the turns, and each is then read alone, so only 50 numbers a second are ever held."""
+    with open_audio(path) as file:
+        if file.rate < LOWEST_RATE:
+            raise UnreadableError(f"is sampled at {file.rate} Hz, under the lowest rate of {LOWEST_RATE} Hz")
+        levels, left, size = [], np.empty(0, np.float32), frame_size(file.rate)
+        for block in checked_blocks(file):
+            left = np.concatenate([left, block.mean(axis=1)])
+            levels.append(frame_levels(left, file.rate))
+            left = left[len(left) // size * size :]
+    for start, end in _spans(np.concatenate(levels), file.rate, file.frames, whole):
+        yield Turn(start, end, *read_clip(Clip("", str(path), start, end)))
+
+
+def _spans(levels: np.ndarray, rate: int, length: int, whole: bool) -> list[tuple[float, float]]:
+    if whole or length <= WHOLE_UP_TO_SECONDS * rate:
+        return [(0.0, length / rate)]
+    seconds = frame_size(rate) / rate
+    turns = [
+        (first * seconds, stop * seconds)
+        for first, stop in find_turns(levels, int(LONGEST_TURN_SECONDS / FRAME_SECONDS))
+    ]
+    # With no turn at all, the first stretch stands for the whole, and will be found to hold no speech.
+    return turns or [(0.0, WHOLE_UP_TO_SECONDS)]

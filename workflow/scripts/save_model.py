@@ -1,0 +1,19 @@
+import json
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from emofuse.evaluation.design import Design
+from emofuse.evaluation.scores import read_named_systems
+from emofuse.jobs import logged
+from emofuse.model.saving import Saver
+from emofuse.study.stages import Stages
+from emofuse.study.systems import Systems
+
+if TYPE_CHECKING:
+    from snakemake.iocontainers import snakemake
+
+with logged(snakemake):
+    design = Design.read(snakemake.input.labels, snakemake.input.folds)
+    systems = Systems(Stages(snakemake.params.study, json.loads(Path(snakemake.input.plan).read_bytes())))
+    saver = Saver(systems, design, dict(snakemake.input.items()), Path(snakemake.output.model))
+    saver.save(read_named_systems(snakemake.input.scores, design))
