@@ -17,5 +17,4 @@ numba.config.reload_config()
 
 def compiled(function: Function) -> Function:
     """Compile on first use. Sums may be reordered, but NaN keeps its meaning."""
-    options = {"cache": True, "error_model": "numpy", "fastmath": {"reassoc", "contract"}}
-    return cast(Function, numba.njit(**options)(function))
+    return cast(Function, numba.njit(cache=True, error_model="numpy", fastmath={"reassoc", "contract"})(function))

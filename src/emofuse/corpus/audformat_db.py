@@ -32,7 +32,8 @@ def read_audformat(folder: Path, settings: dict[str, Any]) -> Listing | None:
         if not found:
             known = {column for table in database.tables.values() for column in table.columns}
             raise InputError(
-                f"{folder / 'db.yaml'}: no column '{names[name]}'. Set `corpus.columns.{name}`. {suggestion(names[name], known)}"
+                f"{folder / 'db.yaml'}: no column '{names[name]}'. Set `corpus.columns.{name}`. "
+                f"{suggestion(names[name], known)}"
             )
     listing = Listing("audformat", [], sorted(folder.glob("db.*")))
     for (file, start, end), values in labels.items():

@@ -55,7 +55,8 @@ def _label_file(folder: Path) -> str:
     present = [name for name in LABEL_FILES if (folder / name).is_file()]
     if len(present) != 1:
         raise InputError(
-            f"{folder}: which file holds the labels? Name it as `corpus.labels`, or have just one of {listing(LABEL_FILES)}."
+            f"{folder}: which file holds the labels? Name it as `corpus.labels`, "
+            f"or have just one of {listing(LABEL_FILES)}."
         )
     return present[0]
 

@@ -9,6 +9,7 @@ import pandas as pd
 from emofuse.errors import listing, suggestion
 
 MOST_CLASSES = 100
+PAPERS_CLASSES = ("NEG", "IDL")
 SPLIT_ROLES = {
     **dict.fromkeys(["train", "training"], "train"),
     **dict.fromkeys(["dev", "devel", "development", "val", "valid", "validation"], "dev"),
@@ -51,7 +52,8 @@ def classes_of(
         for key in map(spelling_key, labels):
             if mapping.setdefault(key, name) != name:
                 problems.append(f"`corpus.classes` puts the label '{key}' in both {mapping[key]} and {name}.")
-    own_names = {spelling_key(name): name for name in merged or one_spelling(utterances.label)}
+    spelt = [name.upper() if name.upper() in PAPERS_CLASSES else name for name in one_spelling(utterances.label)]
+    own_names = {spelling_key(name): name for name in merged or spelt}
     mapping = {**own_names, **mapping, **dict.fromkeys(map(spelling_key, ignored))}
     for _, unknown in utterances[~keys.isin(mapping)].groupby(keys):
         label = unknown.label.iloc[0]

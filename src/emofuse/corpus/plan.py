@@ -79,7 +79,8 @@ def _check_speakers(labels: pd.DataFrame) -> None:
     sizes = labels.speaker.value_counts().sort_index()
     if len(few := sizes.index[sizes < FEWEST_UTTERANCES]):
         raise InputError(
-            f"Speaker normalisation needs {FEWEST_UTTERANCES} utterances of each speaker. These have fewer: {listing(few)}."
+            f"Speaker normalisation needs {FEWEST_UTTERANCES} utterances of each speaker. "
+            f"These have fewer: {listing(few)}."
         )
 
 
@@ -87,7 +88,8 @@ def _check_counts(expected: dict[str, dict[str, int]], labels: pd.DataFrame) -> 
     found = Counter(zip(labels.test.map({False: "train", True: "test"}), labels.label, strict=True))
     raise_problems(
         [
-            f"`corpus.expected_counts` gives {count} {label} in the {split} split, and the corpus has {found[split, label]}."
+            f"`corpus.expected_counts` gives {count} {label} in the {split} split, "
+            f"and the corpus has {found[split, label]}."
             for split, counts in expected.items()
             for label, count in counts.items()
             if found[split, label] != count

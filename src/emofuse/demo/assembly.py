@@ -22,7 +22,8 @@ def assemble_corpus(spoken: Iterable[Path], folder: Path) -> pd.DataFrame:
         (folder / person.name).mkdir(parents=True)
         for line in lines(person.name):
             path = f"{person.name}/{line.id}.ogg"
-            soundfile.write(folder / path, deliver(*soundfile.read(source / f"{line.id}.flac"), person, line), RATE)
+            samples, rate = soundfile.read(source / f"{line.id}.flac")
+            soundfile.write(folder / path, deliver(samples, rate, person, line), RATE)
             split = "test" if person.name in TEST_SPEAKERS else "train"
             rows.append((line.id, path, person.name, line.label, line.text, split, person.base_voice))
     manifest = pd.DataFrame(rows, columns=["id", "path", "speaker", "label", "transcript", "split", "voice"])

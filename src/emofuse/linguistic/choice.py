@@ -1,5 +1,6 @@
 """All of a study's word classifiers on one source of words, and the choice among them."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any
 
@@ -22,7 +23,7 @@ class WordResults:
     choices: pd.DataFrame  # beam, fold, classifier
 
 
-def classify_words(design: Design, source: WordSource, classifiers: dict[str, WordClassifier]) -> WordResults:
+def classify_words(design: Design, source: WordSource, classifiers: Mapping[str, WordClassifier]) -> WordResults:
     sweeps = {name: Sweep(design, source, classifier) for name, classifier in classifiers.items()}
     decisions = [sweep.decisions().assign(classifier=name) for name, sweep in sweeps.items()]
     systems, choices = [], []

@@ -1,7 +1,7 @@
 """The word classifiers as scikit-learn estimators on lists of strings."""
 
 from collections.abc import Iterable, Sequence
-from typing import Any, Self
+from typing import Any, Self, TypeAlias
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -18,7 +18,7 @@ from emofuse.linguistic.salience import Salience
 from emofuse.linguistic.svm import fit_word_svm
 from emofuse.text import normalise
 
-Texts = Iterable[str] | sparse.sparray | sparse.spmatrix
+Texts: TypeAlias = Iterable[str] | sparse.sparray | sparse.spmatrix
 Confidences = Iterable[Sequence[float]] | None
 
 
@@ -149,7 +149,7 @@ class BagOfWordsSVM(_WordEstimator):
 
 def _tokens(texts: Iterable[str], confidences: Confidences) -> Tokens:
     listed = list(texts)
-    if isinstance(texts, str) or np.ndim(texts) > 1 or not all(isinstance(text, str) for text in listed):
+    if isinstance(texts, str) or getattr(texts, "ndim", 1) > 1 or not all(isinstance(text, str) for text in listed):
         raise ValueError("Give a list of strings, one for each utterance, or a sparse matrix of counts.")
     if confidences is None:
         return Tokens.of(normalise(text).split() for text in listed)

@@ -46,7 +46,8 @@ def read_model(folder: Path) -> dict[str, Any]:
         raise InputError(f"{description}: the model is damaged: this file cannot be read.") from error
     if version > FORMAT:
         raise InputError(
-            f"{description}: the model has format {version}, and emofuse {__version__} reads up to {FORMAT}. Upgrade emofuse."
+            f"{description}: the model has format {version}, and emofuse {__version__} reads up to {FORMAT}. "
+            "Upgrade emofuse."
         )
     if described.pop("checksum", None) != digest(described):
         raise InputError(f"{description}: the model is damaged: this file was changed after it was saved.")

@@ -66,7 +66,7 @@ class Model:
         self.notes: list[str] = stored["notes"]
         self.system: str = stored["system"]
         self.speaker_normalised: bool = stored["speaker_normalised"]
-        kinds = {"acoustic": AcousticPart, "embedding": EmbeddingPart}
+        kinds: dict[str, type[AcousticPart | EmbeddingPart]] = {"acoustic": AcousticPart, "embedding": EmbeddingPart}
         self._voice = [kinds[part["kind"]](part) for part in stored["parts"] if part["kind"] in kinds]
         self._words = [WordPart(part) for part in stored["parts"] if part["kind"] == "words"]
         self._recogniser = stored["recogniser"] and SavedRecogniser(stored["recogniser"])
@@ -80,7 +80,8 @@ class Model:
     ) -> pd.DataFrame:
         """A row for each short recording and for each turn of a long one, with the columns of `emofuse predict`.
 
-        `audio` is a file, a folder, several of those, or an array of samples with its `rate`. `options` are those of `rows`.
+        `audio` is a file, a folder, several of those, or an array of samples with its `rate`.
+        `options` are those of `rows`.
         """
         if isinstance(audio, np.ndarray):
             if rate is None or rate < LOWEST_RATE:
@@ -167,7 +168,7 @@ class Model:
         elif not has_speech(turn.samples, turn.rate):
             row.note = "no speech"
         elif self._wideband and not is_wideband(long_term_spectrum(turn.samples), turn.rate):
-            row.note = f"{ERROR}telephone speech, and the model knows only wideband; train it with `acoustic.features.band: telephone`"
+            row.note = "telephone speech, which takes a model trained with acoustic.features.band: telephone"
         if row.note:
             return _Pending(row)
         pending = _Pending(row, None, [part.measure(turn.samples, turn.rate, own_features) for part in self._voice])

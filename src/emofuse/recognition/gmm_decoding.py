@@ -62,7 +62,8 @@ def words_of_lattices(
         words = {number: word for word, number in map(str.split, shop.read("words.txt"))}
         ctm = shop.run(
             f"lattice-scale --inv-acoustic-scale={lm_weight} ark:lattices.ark ark:-"
-            f" | lattice-add-penalty --word-ins-penalty={insertion_penalty} ark:- ark:- | lattice-prune --beam=6 ark:- ark:-"
+            f" | lattice-add-penalty --word-ins-penalty={insertion_penalty} ark:- ark:-"
+            " | lattice-prune --beam=6 ark:- ark:-"
             " | lattice-align-words word_boundary.int plain.mdl ark:- ark:- | lattice-to-ctm-conf ark:- -",
             may_find_nothing=True,
         )

@@ -29,7 +29,8 @@ def plan_recogniser(name: str, study: dict[str, Any], corpus: Corpus, store: Sha
     is a digest of its files or of what it is trained on. `sources` are the files that this depends on.
     """
     settings = study["recognisers"][name]
-    common = {"confidences": True, "folder": None, "notes": [], "sources": []}
+    plan: dict[str, Any]
+    common: dict[str, Any] = {"confidences": True, "folder": None, "notes": [], "sources": []}
     if "train" in settings:
         return common | _plan_training(name, settings, corpus, store)
     if "hypotheses" in settings:

@@ -63,7 +63,8 @@ TABLES = {
         "Words",
         "Recognisers",
         "Each at its widest beam. Errors are in percent of the reference words, and WA is 100 less their sum. "
-        "`empty` counts utterances with no words, and `withheld` those where words that Whisper may have invented were dropped.",
+        "`empty` counts utterances with no words, and `withheld` those where words that Whisper "
+        "may have invented were dropped.",
     ),
     "language-models": Item(
         "Words",
@@ -101,7 +102,8 @@ TABLES = {
         "Fusion",
         "The voice fused with each word system",
         "`words` is the word system alone. `rank` lets the more confident system decide, `mlp` is a small network "
-        "on both systems' scores, `stacked` a linear model on them, and `early` gives salience features to the acoustic SVM.",
+        "on both systems' scores, `stacked` a linear model on them, and `early` gives "
+        "salience features to the acoustic SVM.",
     ),
     "fusion-by-beam": Item(
         "Fusion",

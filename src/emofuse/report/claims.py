@@ -50,7 +50,7 @@ def differences_table(design: Design, systems: dict[str, SystemScores], words: W
 
 
 def _compared(systems: list[str]) -> list[tuple[str, str]]:
-    """Every system with the papers' acoustic one, each fusion with the other, and each normalised one with its plain form."""
+    """Each newer system with the papers' one, and each normalised system with its plain form."""
     pairs = [("fusion", "acoustic"), ("fusion", "words"), ("stacked", "fusion")]
     pairs += [(name, name.removesuffix(NORMALISED)) for name in systems if name.endswith(NORMALISED)]
     pairs += [

@@ -35,7 +35,7 @@ def findings(tables: dict[str, pd.DataFrame], unit: str, final: str) -> dict[str
 
 
 def _uar(row: Any) -> str:
-    return f"{with_interval(row.uar, row.uar_low, row.uar_high)}"
+    return with_interval(row.uar, row.uar_low, row.uar_high)
 
 
 def _systems(scores: pd.DataFrame, chance: float, final: str) -> Iterator[str]:
@@ -75,4 +75,5 @@ def _answer(row: Any, costs: pd.DataFrame | None, unit: str) -> str:
         cost = costs[(costs.recogniser == row.recogniser) & (costs.beam == row.beam)].cpu_per_audio_hour.item()
         facts.append(f"beam {row.beam:g} ({cost:.0f} CPU seconds for an hour of audio)")
     further = " That is the lowest tried." if row.verdict == "every beam suffices" else " The next step down is not."
-    return f"{subject}, {' at '.join(facts)} is shown to keep UAR within {row.margin:g} points of the most accurate setting's.{further}"
+    claim = f"is shown to keep UAR within {row.margin:g} points of that at the top of the sweep"
+    return f"{subject}, {' at '.join(facts)} {claim}.{further}"

@@ -20,16 +20,12 @@ DASHES = ("-", "--", "-.", (0, (5, 1, 1, 1, 1, 1)))
 
 
 def new_figure(panels: int) -> tuple[Figure, list[Axes]]:
-    matplotlib.rcParams.update(
-        {"font.size": 9, "font.family": [MAIN_FONT], "text.parse_math": False, "pdf.fonttype": 42}
-        | {
-            "axes.spines.top": False,
-            "axes.spines.right": False,
-            "axes.grid": True,
-            "grid.color": "0.92",
-            "axes.axisbelow": True,
-        }
-    )
+    matplotlib.rc("font", size=9, family=[MAIN_FONT])
+    matplotlib.rc("text", parse_math=False)
+    matplotlib.rc("pdf", fonttype=42)
+    matplotlib.rc("axes", grid=True, axisbelow=True)
+    matplotlib.rc("axes.spines", top=False, right=False)
+    matplotlib.rc("grid", color="0.92")
     figure = Figure(figsize=(7.2 if panels > 1 else 5.4, 3.3 if panels > 2 else 3.9), layout="constrained")
     return figure, list(figure.subplots(1, panels, squeeze=False)[0])
 

@@ -58,10 +58,10 @@ def typed(value: Any, schema: Schema, folder: Path) -> Any:
 def problems(values: dict[str, Any], root: Schema) -> Iterator[tuple[Key, str]]:
     """Each key that breaks the schema, with a sentence on how."""
     for error in Draft202012Validator(root).iter_errors(values):
-        key, schema = tuple(error.absolute_path), dict(error.schema)  # type: ignore[arg-type]
+        key, schema = tuple(error.absolute_path), dict(error.schema)
         name = ".".join(part for part in key if isinstance(part, str))
         if error.validator == "additionalProperties":
-            for unknown in sorted(set(error.instance) - set(schema["properties"])):  # type: ignore[call-overload]
+            for unknown in sorted(set(error.instance) - set(schema["properties"])):
                 full_name = f"{name}.{unknown}" if name else unknown
                 yield (
                     (*key, unknown),

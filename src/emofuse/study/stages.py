@@ -89,7 +89,7 @@ class Stages:
         reasons = {
             "Acoustics, recognition and fusion: the corpus has no audio.": not self.acoustic,
             "Recognition and the beam sweep: the study names no recogniser.": self.acoustic and not self.recognisers,
-            "Word classifiers and fusion: there is no recogniser, and not every utterance has a transcript.": not self.sources,
+            "Words and fusion: there is no recogniser, and not every utterance has a transcript.": not self.sources,
             "Word accuracy: there are no transcripts, so the sweep is drawn against the beam.": self.recognisers
             and not some,
             "Training and testing on references: not every utterance has a transcript.": self.recognisers and not every,
@@ -103,7 +103,7 @@ def planning_settings(study: dict[str, Any]) -> dict[str, Any]:
     """The part of a study that its plan depends on."""
     keys = "corpus test_corpus folds seed recognisers vosk_catalogue accuracy_unit shard_minutes embeddings"
     keys += " speaker_normalisation final target"
-    nested = {"acoustic": ("features", "tables"), "words": ("encoder",)}
+    nested = {"acoustic": ("features", "tables"), "words": ("encoder",), "simulation": ("when",)}
     return {key: study[key] for key in keys.split() if key in study} | {
         section: {key: study[section][key] for key in inner if key in study[section]}
         for section, inner in nested.items()

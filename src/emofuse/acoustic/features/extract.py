@@ -54,10 +54,10 @@ def feature_vector(samples: np.ndarray, rate: int, settings: dict[str, Any]) -> 
     """The features of mono float samples, in the order of `feature_names`."""
     if len(samples) * FRAMES_PER_SECOND < rate:
         return np.where(feature_names() == "duration.value.sum.whole", len(samples) / rate, np.nan)
-    centred, offset = _without_offset(samples, rate)
+    centred, offset, filled = _without_offset(samples, rate)
     analysis_rate = ANALYSIS_RATES[settings["band"]]
     frames = analyse(resample(centred, rate, analysis_rate), analysis_rate)
-    sounding = np.where(frames.energy > DIGITAL_SILENCE, 1.0, np.nan)
+    sounding = np.where(filled & (frames.energy > DIGITAL_SILENCE), 1.0, np.nan)
 
     tracked, strength = track_pitch(frames, settings["pitch_floor"], settings["pitch_ceiling"])
     tracked, strength = tracked * sounding, strength * sounding
@@ -96,12 +96,13 @@ def feature_vector(samples: np.ndarray, rate: int, settings: dict[str, Any]) -> 
     return np.where(np.isfinite(features), features, np.nan)
 
 
-def _without_offset(samples: np.ndarray, rate: int) -> tuple[np.ndarray, float]:
-    """Take the mean out of the signal but not out of digital silence, which would then be a level."""
-    hop = rate // FRAMES_PER_SECOND
-    sounding = np.repeat(np.logical_or.reduceat(samples != 0, np.arange(0, len(samples), hop)), hop)[: len(samples)]
-    offset = samples.sum(dtype=np.float64) / max(np.count_nonzero(sounding), 1)
-    return samples - np.float32(offset) * sounding, offset
+def _without_offset(samples: np.ndarray, rate: int) -> tuple[np.ndarray, float, np.ndarray]:
+    """The samples less their mean, that mean, and which frames are not all zeros. Those that are stay so."""
+    starts = np.arange(len(samples) * FRAMES_PER_SECOND // rate) * rate // FRAMES_PER_SECOND
+    filled = np.logical_or.reduceat(samples != 0, starts)
+    in_filled = np.repeat(filled, np.diff(starts, append=len(samples)))
+    offset = samples.sum(dtype=np.float64) / max(np.count_nonzero(in_filled), 1)
+    return samples - np.float32(offset) * in_filled, offset, filled
 
 
 def _formants(

@@ -1,0 +1,94 @@
+"""What the tests share: where things are, what may be missing, and small corpora and studies."""
+
+import os
+import shutil
+import subprocess
+import sys
+from importlib.util import find_spec
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+import pytest
+import yaml
+
+from emofuse.corpus.reading import read_corpus
+from emofuse.evaluation.design import Design
+from emofuse.evaluation.folds import assign_folds
+from emofuse.study.load import load_study
+
+ROOT = Path(__file__).resolve().parents[1]
+DEMO = ROOT / "resources/demo"
+DATA = Path(os.getenv("EMOFUSE_DATA", ROOT.parent / "shared/data"))
+WEKA = Path("/usr/share/java/weka.jar")
+# Set by .ci/run, which installs everything: there, a missing program is a failure and not a skip.
+EVERYTHING = bool(os.getenv("EMOFUSE_TEST_ALL"))
+
+
+def needs(present, reason):
+    return pytest.mark.skipif(not (present or EVERYTHING), reason=reason)
+
+
+needs_data = pytest.mark.skipif(not DATA.is_dir(), reason="the real corpora are absent; set EMOFUSE_DATA")
+needs_kaldi = needs(False, "installs Kaldi from conda-forge; set EMOFUSE_TEST_ALL=1")
+needs_weka = needs(WEKA.exists() and shutil.which("java"), "needs Debian's weka")
+needs_sclite = needs(shutil.which("sctk"), "needs Debian's sctk")
+needs_neural = needs(find_spec("torch") and find_spec("transformers"), "needs the extra `neural` and the model hub")
+
+
+def demo_manifest(speakers=6, each=12):
+    """A part of the demo corpus, with absolute paths and the last speaker as the test split."""
+    table = pd.read_csv(DEMO / "corpus/manifest.csv")
+    table = table[table.speaker <= f"s{speakers:02d}"].groupby("speaker").head(each).reset_index(drop=True)
+    split = np.where(table.speaker == table.speaker.max(), "test", "train")
+    return table.assign(path=[str(DEMO / "corpus" / path) for path in table.path], split=split)
+
+
+def write_study(folder, manifest, **settings):
+    """A quick study of the manifest. Returns its file."""
+    folder.mkdir(parents=True, exist_ok=True)
+    if manifest is not None:
+        manifest.to_csv(folder / "manifest.csv", index=False)
+    study = {
+        "name": "small",
+        "folds": {"count": 3, "inner": 3},
+        "acoustic": {"experiments": False, "feature_counts": [40, 160], "costs": [1], "gammas": [0.3]},
+        "words": {"classifiers": ["salience"]},
+        "beams": [4, 8],
+    }
+    study |= settings | {"corpus": {"path": "manifest.csv"} | settings.get("corpus", {})}
+    (folder / "study.yaml").write_text(yaml.safe_dump(study, sort_keys=False, allow_unicode=True), encoding="utf-8")
+    return folder / "study.yaml"
+
+
+def corpus_of(folder, manifest=None, **corpus):
+    return read_corpus(load_study([write_study(folder, manifest, corpus=corpus)]))
+
+
+def emofuse(*arguments, cwd=None, status=0):
+    command = [sys.executable, "-m", "emofuse", *map(str, arguments)]
+    done = subprocess.run(command, cwd=cwd, capture_output=True, text=True, check=False)
+    assert done.returncode == status, done.stdout + done.stderr
+    assert "Traceback" not in done.stderr, done.stderr
+    return done
+
+
+def table(results, name):
+    return pd.read_csv(results / f"tables/{name}.csv", dtype={"speaker": str, "id": str, "fold": str})
+
+
+def design_of(labels, speakers, count=4, test=()):
+    ids = [f"u{number:05d}" for number in range(len(labels))]
+    rows = pd.DataFrame({"id": ids, "speaker": speakers, "label": np.asarray(labels).astype(str)})
+    rows["test"] = rows.speaker.isin(test)
+    return Design.from_tables(rows, assign_folds(rows, rows[["id"]], {"count": count, "inner": 3, "by": "speaker"}, 0))
+
+
+def weka(folder, features, labels, *arguments):
+    """Run a Weka class on the rows, saved as ARFF in `data.arff`."""
+    lines = ["@relation data", *(f"@attribute a{column} numeric" for column in range(features.shape[1]))]
+    lines += [f"@attribute class {{{','.join(map(str, np.unique(labels)))}}}", "@data"]
+    lines += [",".join([*map(repr, row), str(label)]) for row, label in zip(features.tolist(), labels, strict=True)]
+    (folder / "data.arff").write_text("\n".join(lines))
+    command = ["java", "-cp", str(WEKA), *arguments]
+    return subprocess.run(command, cwd=folder, capture_output=True, text=True, check=True).stdout

@@ -1,0 +1,76 @@
+"""Corpora and stock models, from a server on this machine."""
+
+import hashlib
+import json
+import shutil
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
+
+import pytest
+from support import DEMO, ROOT
+from test_readers import plant
+
+from emofuse.corpus.reading import read_corpus
+from emofuse.download import fetch_archive
+from emofuse.errors import InputError
+from emofuse.recognition.stock_models import stock_model
+from emofuse.study.load import load_study
+
+pytestmark = pytest.mark.usefixtures("own_cache")
+
+
+def serve(server, folder):
+    archive = Path(shutil.make_archive(server.folder / folder.name, "zip", folder.parent, folder.name))
+    return f"{server.url}/{archive.name}", hashlib.md5(archive.read_bytes()).hexdigest()
+
+
+def test_the_emodb_study_fetches_its_corpus_once(tmp_path, server):
+    plant(tmp_path / "emodb", {"wav/03a01Wa.wav": None, "wav/08a01Na.wav": None})
+    url, md5 = serve(server, tmp_path / "emodb")
+    study = load_study([ROOT / "studies/emodb.yaml"], {"corpus": {"download": {"url": url, "checksum": f"md5:{md5}"}}})
+    assert [list(read_corpus(study).labels.label) for _ in range(2)] == [["NEG", "IDL"]] * 2
+    assert len(server.requests) == 1
+
+
+def test_a_cut_off_or_corrupt_download_is_not_kept(server):
+    url, md5 = serve(server, DEMO / "vosk")
+    server.cut = True
+    with pytest.raises(InputError, match="Could not download"):
+        fetch_archive(url, f"md5:{md5}", "")
+    server.cut = False
+    with pytest.raises(InputError, match="does not match"):
+        fetch_archive(url, f"md5:{'0' * 32}", "")
+    assert (fetch_archive(url, f"md5:{md5}", "") / "vosk/am/final.mdl").read_bytes() == (
+        DEMO / "vosk/am/final.mdl"
+    ).read_bytes()
+
+
+@pytest.fixture
+def catalogue(tmp_path, server):
+    name = "vosk-model-small-en-us-0.1"
+    url, md5 = serve(server, shutil.copytree(DEMO / "vosk", tmp_path / name))
+    entry = {"name": name, "lang": "en-us", "type": "small", "obsolete": "false", "url": url, "md5": md5}
+    decoys = [entry | {"name": "old", "obsolete": "true"}, entry | {"name": "big", "type": "big"}]
+    (server.folder / "list.json").write_text(json.dumps([*decoys, entry]))
+    return f"{server.url}/list.json"
+
+
+def test_parallel_jobs_fetch_a_stock_model_once_and_then_need_no_network(server, catalogue):
+    with ThreadPoolExecutor(4) as pool:
+        (folder,) = set(pool.map(lambda _: stock_model({"language": "en"}, catalogue), range(4)))
+    assert folder.name == "vosk-model-small-en-us-0.1"
+    assert (folder / "am/final.mdl").exists()
+    assert stock_model({"language": "en"}, catalogue) == folder
+    assert len(server.requests) == 2
+    assert stock_model({"vosk": folder.name}, catalogue) == folder
+
+
+def test_a_stock_model_that_cannot_be_had_is_explained(server, catalogue):
+    with pytest.raises(InputError, match=r"Did you mean 'vosk-model-small-en-us-0\.1'"):
+        stock_model({"vosk": "vosk-model-small-en-0.1"}, catalogue)
+    with pytest.raises(InputError, match="no model for the language 'xx'"):
+        stock_model({"language": "xx"}, catalogue)
+    server.shutdown()
+    server.server_close()
+    with pytest.raises(InputError, match="If this machine is offline"):
+        stock_model({"language": "de"}, catalogue)

@@ -1,0 +1,121 @@
+import numpy as np
+import pytest
+from sklearn import metrics as reference
+from support import design_of
+
+from emofuse.corpus.shards import split_into_shards
+from emofuse.evaluation import metrics
+from emofuse.evaluation.calibration import ChanceOfBeingRight, Detector, confidence_ranks
+from emofuse.evaluation.intervals import interval, paired_difference
+from emofuse.evaluation.ridge import fit_ridges
+from emofuse.evaluation.scores import Scores, margin
+
+
+@pytest.mark.parametrize("seed", range(20))
+def test_no_speaker_is_on_both_sides_of_any_fold_and_everyone_is_scored_once(seed):
+    random = np.random.default_rng(seed)
+    speakers = np.repeat(np.arange(12), random.integers(8, 60, 12)).astype(str)
+    design = design_of(random.integers(3, size=len(speakers)), speakers, count=random.integers(2, 15), test=["0", "7"])
+    for fold in design.folds.values():
+        training = speakers[fold.training]
+        assert not set(training) & {*speakers[fold.held_out], "0", "7"}
+        assert not any(set(training[fitted]) & set(training[scored]) for fitted, scored in fold.inner_splits())
+    assert sorted(np.concatenate([fold.held_out for fold in design.folds.values()])) == list(range(len(speakers)))
+
+
+def test_shards_are_bounded_and_most_outlive_a_new_speaker():
+    def clips(speaker, count):
+        return [{"id": f"{speaker}-{number}", "speaker": str(speaker), "seconds": 2} for number in range(count)]
+
+    corpus = clips("huge", 3000) + [clip for speaker in range(2000) for clip in clips(speaker, 3)]
+    before, after = (
+        {tuple(clip["id"] for clip in shard) for shard in split_into_shards(each, 600)}
+        for each in (corpus, corpus + clips("new", 20))
+    )
+    assert sorted(name for shard in before for name in shard) == sorted(clip["id"] for clip in corpus)
+    assert max(map(len, before)) <= 300
+    assert len(before) < 2 * len(corpus) / 300
+    assert len(before - after) <= 1
+
+
+@pytest.mark.parametrize("classes", [2, 5])
+def test_measures_agree_with_scikit_learn(classes):
+    random = np.random.default_rng(classes)
+    labels = random.integers(classes, size=300)
+    by_class = (np.eye(classes)[labels] + random.normal(size=(300, classes))).round(1)
+    predicted = by_class.argmax(axis=1)
+    counts = metrics.confusion(labels, predicted, classes)
+    assert metrics.uar(counts) == pytest.approx(100 * reference.balanced_accuracy_score(labels, predicted))
+    assert metrics.war(counts) == pytest.approx(100 * reference.accuracy_score(labels, predicted))
+    assert metrics.macro_f1(counts) == pytest.approx(100 * reference.f1_score(labels, predicted, average="macro"))
+    assert metrics.mean_auc(labels, by_class) == pytest.approx(
+        100 * reference.roc_auc_score(np.eye(classes)[labels], by_class)
+    )
+
+
+def test_the_2009_papers_confusion_matrix():
+    counts = np.array([[1366, 1099], [1110, 4682]])
+    assert (round(metrics.uar(counts), 1), round(metrics.war(counts), 1)) == (68.1, 73.2)
+
+
+def test_intervals_cover_the_truth_at_about_their_stated_rate():
+    random, trials = np.random.default_rng(0), 2000
+
+    def system(sizes, recalls):
+        right = random.binomial(sizes, recalls)
+        return np.stack(
+            [
+                np.column_stack([right[:, 0], sizes[:, 0] - right[:, 0]]),
+                np.column_stack([sizes[:, 1] - right[:, 1], right[:, 1]]),
+            ],
+            1,
+        )
+
+    covered = np.zeros(2)
+    for _ in range(trials):
+        sizes = random.integers([25, 8], [60, 20], (10, 2))
+        recalls = random.beta([16, 7], [4, 3], (10, 2))  # each speaker has their own, with means 0.8 and 0.7
+        first, second = system(sizes, recalls), system(sizes, recalls * random.uniform(0.8, 1, (10, 1)))
+        (_, low, high), (_, least, most) = interval(first), paired_difference(first, second)
+        covered += [low <= 75 <= high, least <= 7.5 <= most]
+    print("coverage of a score and of a paired difference:", covered / trials)
+    assert covered / trials == pytest.approx([0.95, 0.95], abs=0.015)
+
+
+def test_tied_confidences_share_their_mean_rank():
+    assert list(confidence_ranks(np.array([0, 2, 9]), np.array([0, 0, 0, 2]))) == [0.4, 0.8, 0.9]
+
+
+def noisy_scores(random, count):
+    labels = (random.random(count) < 0.2).astype(int)
+    by_class = np.outer(1.5 * labels - 0.75 + random.normal(size=count), [-1, 1])
+    return Scores(by_class, margin(by_class)), labels
+
+
+def test_confidence_is_the_chance_of_being_right_for_each_class():
+    random = np.random.default_rng(0)
+    calibration, (scores, labels) = ChanceOfBeingRight.fit(*noisy_scores(random, 5000)), noisy_scores(random, 20000)
+    claimed, right = calibration.of(scores), scores.predicted == labels
+    for label in (0, 1):
+        for half in (scores.confidence < 1.5, scores.confidence >= 1.5):
+            chosen = half & (scores.predicted == label)
+            assert claimed[chosen].mean() == pytest.approx(right[chosen].mean(), abs=0.04)
+
+
+def test_a_detector_keeps_its_false_alarm_rate():
+    random = np.random.default_rng(0)
+    detector, (scores, labels) = Detector.fit(*noisy_scores(random, 5000), target=1), noisy_scores(random, 20000)
+    for percent in (1, 5, 20):
+        assert 100 * detector.decide(scores, percent)[0][labels == 0].mean() == pytest.approx(percent, rel=0.25)
+
+
+@pytest.mark.parametrize("features", [20, 200])
+def test_ridge_agrees_with_scikit_learn(features):
+    from sklearn.linear_model import RidgeClassifier
+    from sklearn.preprocessing import scale
+
+    random = np.random.default_rng(0)
+    rows, labels = random.uniform(size=(90, features)).astype(np.float32), random.choice(3, 90, p=[0.6, 0.3, 0.1])
+    scaled = scale(rows.astype(float)) / np.sqrt(features)
+    expected = RidgeClassifier(alpha=0.3, class_weight="balanced").fit(scaled, labels).decision_function(scaled)
+    np.testing.assert_allclose(2 * fit_ridges(rows, labels, 3, [0.3])[0].raw_scores(rows) - 1, expected, atol=1e-4)

@@ -1,0 +1,143 @@
+"""A manifest as people save it reads as the clean one does, and a faulty one names its line."""
+
+import re
+import shutil
+
+import numpy as np
+import pandas as pd
+import pytest
+import soundfile
+from support import DEMO, corpus_of, demo_manifest, emofuse, write_study
+
+from emofuse.errors import InputError
+
+
+@pytest.fixture
+def manifest(tmp_path):
+    table = demo_manifest(speakers=4, each=4).drop(columns="voice")
+    (tmp_path / "my audio").mkdir()
+    table["path"] = [f"my audio/{shutil.copy(path, tmp_path / 'my audio').rpartition('/')[2]}" for path in table.path]
+    table["speaker"] = table.speaker.map({"s01": "03", "s02": "NA", "s03": "7", "s04": "Müller"})
+    table.loc[0, "transcript"] = "None"
+    return table.assign(start=0.25, end=1.0)
+
+
+def as_text(table, **options):
+    return table.to_csv(index=False, **options)
+
+
+def with_odd_case(table):
+    return table.assign(
+        label=[f" {label.lower()} " if row % 5 == 0 else label for row, label in enumerate(table.label)]
+    )
+
+
+FORMS = {
+    "semicolons and decimal commas": lambda table: as_text(table, sep=";", decimal=","),
+    "tabs": lambda table: as_text(table, sep="\t"),
+    "byte-order mark and CRLF": lambda table: "\ufeff" + as_text(table, lineterminator="\r\n"),
+    "odd headings": lambda table: as_text(table.rename(columns=lambda name: f" {name.upper()} ")),
+    "odd labels": lambda table: as_text(with_odd_case(table)),
+    "title and empty rows": lambda table: "Calls, May\n,,\n\n" + as_text(table).replace("\n", "\n\n,,,,,,,\n"),
+    "windows paths": lambda table: as_text(table.assign(path=table.path.str.replace("/", "\\"))),
+    "other order": lambda table: as_text(table.iloc[::-1, ::-1]),
+    "extra columns": lambda table: as_text(table.assign(remark="a, b", site="x")),
+    "repeated header": lambda table: as_text(table[:5]) + as_text(table[5:]),
+}
+
+
+def assert_same(first, second):
+    for name in ("audio", "transcripts", "labels", "skipped"):
+        pd.testing.assert_frame_equal(getattr(first, name), getattr(second, name))
+
+
+@pytest.mark.parametrize("form", FORMS)
+def test_each_form_reads_as_the_clean_one(tmp_path, manifest, form):
+    clean = corpus_of(tmp_path, manifest)
+    (tmp_path / "other.csv").write_bytes(FORMS[form](manifest).encode())
+    assert_same(corpus_of(tmp_path, path="other.csv"), clean)
+
+
+def test_a_workbook_reads_as_the_clean_one(tmp_path, manifest):
+    clean = corpus_of(tmp_path, manifest)
+    with pd.ExcelWriter(tmp_path / "book.xlsx") as book:
+        pd.DataFrame({"about": ["notes"]}).to_excel(book, sheet_name="first")
+        manifest.assign(speaker=[7 if name == "7" else name for name in manifest.speaker]).to_excel(
+            book, startrow=2, startcol=1, index=False
+        )
+    assert_same(corpus_of(tmp_path, path="book.xlsx"), clean)
+
+
+def test_text_that_looks_like_a_number_or_a_gap_stays_text(tmp_path, manifest):
+    corpus = corpus_of(tmp_path, manifest)
+    assert set(corpus.labels.speaker) == {"03", "NA", "7", "Müller"}
+    assert corpus.transcripts.text.iloc[0] == "none"
+
+
+def test_the_study_can_name_other_headings_and_merge_labels(tmp_path, manifest):
+    emotions = manifest.assign(Gefühl=["Wut", "Freude", "Ruhe", "unklar"] * 4).rename(columns={"speaker": "Who"})
+    classes = {"NEG": ["wut"], "IDL": ["freude", "ruhe"]}
+    corpus = corpus_of(
+        tmp_path, emotions, columns={"label": "gefühl", "speaker": "who"}, classes=classes, ignore=["unklar"]
+    )
+    assert corpus.labels.label.value_counts().to_dict() == {"IDL": 8, "NEG": 4}
+    assert list(corpus.skipped.reason) == ["the study ignores the label unklar"] * 4
+    assert len(corpus.audio) == 16
+
+
+def test_check_names_every_problem_at_once(tmp_path, manifest):
+    manifest = manifest.drop(columns=["start", "end"])
+    speech, rate = soundfile.read(DEMO / "corpus/s09/s09-01.ogg")
+    (tmp_path / "nothing.wav").touch()
+    soundfile.write(tmp_path / "no-samples.wav", speech[:0], rate)
+    soundfile.write(tmp_path / "nan.wav", np.append(speech, np.nan), rate, subtype="FLOAT")
+    soundfile.write(tmp_path / "long.wav", np.zeros(301 * 8000), 8000)
+    soundfile.write(tmp_path / "cut.wav", speech, rate)
+    (tmp_path / "cut.wav").write_bytes((tmp_path / "cut.wav").read_bytes()[:9000])
+    manifest.loc[:5, "path"] = ["gone.wav", "nothing.wav", "no-samples.wav", "nan.wav", "long.wav", "cut.wav"]
+    manifest.loc[6, "label"], manifest.loc[7, "label"] = "", "NGE"
+    manifest.loc[9, "id"], manifest.loc[12, "path"] = manifest.id[8], manifest.path[10]
+    manifest.loc[11, "split"] = "test"
+    study = write_study(tmp_path, manifest, corpus={"classes": {"NEG": [], "IDL": []}})
+    message = emofuse("check", study, status=1).stderr
+    expected = {
+        2: "is not there", 3: "cannot be read as audio", 4: "is empty", 5: "NaN", 6: "`start` and `end`",
+        7: "is truncated", 8: "the label is empty", 9: "Did you mean 'neg'", 11: "same id", 13: "both the training and the test",
+        14: "the same recording",
+    }  # fmt: skip
+    for line, cause in expected.items():
+        assert re.search(rf"manifest.csv, line {line}: .*{re.escape(cause)}", message), (line, message)
+
+
+@pytest.mark.parametrize(
+    ("change", "message"),
+    [
+        (lambda table: table.drop(columns="speaker"), "line 1: no column named speaker"),
+        (lambda table: table.assign(speaker="a", split="train"), "Too few training speakers"),
+        (lambda table: table.assign(label=["RARE", *table.label[1:]]), "The class 'RARE' is too rare"),
+        (lambda table: table.assign(label="NEG"), "two classes or more"),
+        (lambda table: table.assign(speaker=table.speaker.replace("7", "3")), "are the speakers 03, 3 one person?"),
+        (lambda table: table.assign(end="1,234"), "line 2: the comma in the end"),
+        (lambda table: table.assign(end=1500), "does not hold the stretch"),
+        (lambda table: table.assign(channel=2), "has no channel 2"),
+        (lambda table: table.assign(split="tset"), "the split 'tset' is not train, dev or test"),
+    ],
+)
+def test_a_corpus_that_cannot_give_a_sound_study_is_refused(tmp_path, manifest, change, message, capsys):
+    from emofuse.cli import main
+
+    assert main(["check", str(write_study(tmp_path, change(manifest)))]) == 1
+    assert message in capsys.readouterr().err
+
+
+def test_an_unquoted_comma_is_not_read_as_another_column(tmp_path):
+    (tmp_path / "manifest.csv").write_text("speaker,transcript,label\na,well, no,NEG\n")
+    with pytest.raises(InputError, match="line 2: 4 cells under 3 headings"):
+        corpus_of(tmp_path)
+
+
+def test_skipped_audio_is_listed(tmp_path, manifest):
+    manifest.loc[3, "path"] = "gone.wav"
+    corpus = corpus_of(tmp_path, manifest, skip_unreadable=True)
+    assert corpus.skipped.to_numpy().tolist() == [["s01-04", "the audio is not there"]]
+    assert len(corpus.labels) == len(corpus.audio) == 15
