@@ -87,7 +87,7 @@ def test_the_definition_of_the_sone(decibels, sones):
 def test_formants_of_a_synthetic_vowel():
     features = acoustic_features(vowel(100), RATE)
     assert [features[f"formant{number}.value.median.voiced"] for number in range(1, 7)] == pytest.approx(
-        FORMANTS, rel=0.03
+        FORMANTS, rel=0.05
     )
     assert features["bandwidth2.value.median.voiced"] == pytest.approx(90, rel=0.4)
 

@@ -39,6 +39,7 @@ class VoskDecoder:
                     self._restart()
                     round_start = start + step
         self._collect(self._recogniser.FinalResult(), hypothesis, round_start)
+        self._restart()
         self._samples_heard += len(pcm)
         return hypothesis
 
@@ -52,6 +53,7 @@ class VoskDecoder:
             hypothesis.add(word["word"], word["conf"], *times)
 
     def _restart(self) -> None:
+        """Drop all state. Right after a pause `FinalResult` alone does not, and the next file would inherit it."""
         self._recogniser.AcceptWaveform(b"")
         self._recogniser.FinalResult()
 

@@ -52,7 +52,7 @@ class Systems:
         known, named = [*self.voice, *self.words, *self.normalised, *self.fusions], self.stages.study["final"]
         if named == "auto":
             usable = self.voice + self._heard_words or self.words
-            return next((name for name in FUSION_PREFERENCE if self.fusions.get(name) == usable), usable[0])
+            return next((name for name in ("stacked", "stacked-voice") if self.fusions.get(name) == usable), usable[0])
         if named not in known:
             raise InputError(f"`final`: this study has no system '{named}'. {suggestion(named, known)}")
         return named
@@ -66,6 +66,3 @@ class Systems:
         """The words system, if it has a recogniser that can be run again."""
         first = self.stages.recognisers[:1]
         return self.words if first and self.stages.kind(first[0]) != "imported" else []
-
-
-FUSION_PREFERENCE = ("fusion", "stacked", "stacked-voice")
