@@ -1,0 +1,73 @@
+"""An eight-beam sweep through the workflow, beside the loop of Vosk's examples: a new recogniser for each file.
+
+usage: beam_sweep.py MODEL_FOLDER [MANIFEST]     (by default, the Korean talks)
+"""
+
+from one_core import DATA, emofuse, report, timed
+
+import json
+import sys
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+import pandas as pd
+import soundfile
+import vosk
+
+from emofuse.recognition.vosk_folder import model_at_beam
+from emofuse.recognition.word_errors import error_table
+from emofuse.study.load import load_study
+from emofuse.text import normalise
+
+MODEL = Path(sys.argv[1]).resolve()
+MANIFEST = Path(sys.argv[2]).resolve() if len(sys.argv) > 2 else DATA / "korean-talks/manifest.csv"
+corpus = pd.read_csv(MANIFEST, dtype=str)
+corpus["path"] = [str(MANIFEST.parent / path) for path in corpus.path]
+references = pd.DataFrame({"id": corpus.id, "text": corpus.transcript.map(normalise)})
+
+
+def plain_loop(beam: float) -> pd.DataFrame:
+    with model_at_beam(MODEL, beam, None) as folder:
+        model = vosk.Model(str(folder))
+    heard = []
+    for path in corpus.path:
+        samples, rate = soundfile.read(path, dtype="int16")
+        recogniser, results = vosk.KaldiRecognizer(model, rate), []
+        recogniser.SetWords(True)
+        for start in range(0, len(samples), 4000):
+            if recogniser.AcceptWaveform(samples[start : start + 4000].tobytes()):
+                results.append(recogniser.Result())
+        results.append(recogniser.FinalResult())
+        heard.append(normalise(" ".join(json.loads(result)["text"] for result in results)))
+    return pd.DataFrame({"id": corpus.id, "text": heard, "words": map(str.split, heard)})
+
+
+def accuracy(hypotheses: pd.DataFrame) -> float:
+    sums = error_table(references, hypotheses, "character").drop(columns="id").sum()
+    return 100 - 100 * sums.drop("words").sum() / sums.words
+
+
+vosk.SetLogLevel(-2)
+with TemporaryDirectory() as temporary:
+    folder = Path(temporary)
+    # A study needs labels, though decoding never reads them.
+    corpus.assign(label=["ab"[row % 2] for row in range(len(corpus))]).to_csv(folder / "manifest.csv", index=False)
+    study = {"name": "sweep", "corpus": {"path": "manifest.csv"}, "recognisers": {"model": {"vosk": str(MODEL)}}}
+    (folder / "study.yaml").write_text(json.dumps(study | {"accuracy_unit": "character"}))
+    ours, _ = emofuse("run", "study.yaml", "results/sweep/word-errors/model.parquet", "--cores", 1, cwd=folder)
+    peer = decoding = 0.0
+    print("beam  accuracy  plain loop's  files that differ  seconds decoding  plain loop's")
+    for beam in load_study([folder / "study.yaml"])["beams"]:
+        seconds, expected = timed(lambda beam=beam: plain_loop(beam))
+        found = pd.read_parquet(folder / f"results/sweep/hypotheses/model/beam-{beam}.parquet")
+        cost = json.loads((folder / f"results/sweep/hypotheses/model/beam-{beam}.cost.json").read_bytes())[
+            "cpu_seconds"
+        ]
+        differing = (found.set_index("id").text[expected.id].to_numpy() != expected.text).sum()
+        print(
+            f"{beam:4}{accuracy(found):10.1f}{accuracy(expected):14.1f}{differing:19}{cost:18.1f}{seconds:14.1f}",
+            flush=True,
+        )
+        peer, decoding = peer + seconds, decoding + cost
+report("the whole workflow", ours, peer)
+print(f"of which decoding: {decoding:.1f} s")
