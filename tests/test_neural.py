@@ -1,0 +1,106 @@
+"""The extra `neural`, with the smallest public models."""
+
+import numpy as np
+import pytest
+import soundfile
+from support import demo_manifest, emofuse, needs_neural, table, write_study
+from test_predict import assert_agrees
+
+from emofuse import load_model, neural
+from emofuse.errors import InputError
+from emofuse.neural import locate_model
+
+WHISPER, SENTENCES = "openai/whisper-tiny", "sentence-transformers/all-MiniLM-L6-v2"
+MANIFEST = demo_manifest(speakers=5, each=8)
+SPEECH = soundfile.read(MANIFEST.path[0], dtype="float32")[0]
+
+
+def test_a_missing_extra_is_explained(monkeypatch):
+    monkeypatch.setattr(neural, "find_spec", lambda name: None)
+    with pytest.raises(InputError, match=r"pip install '\.\[neural\]'"):
+        locate_model(WHISPER, None)
+
+
+@needs_neural
+def test_a_model_of_the_wrong_kind_is_refused():
+    with pytest.raises(InputError, match="is a bert model"):
+        locate_model(SENTENCES, neural.SPEECH_ENCODERS)
+
+
+@needs_neural
+def test_on_a_full_window_the_unpadded_encoder_is_transformers_own():
+    from emofuse.embeddings.encoders import SpeechEncoder
+
+    encoder, samples = SpeechEncoder(locate_model(WHISPER, None), "wide"), np.resize(SPEECH, 30 * 16000)
+    inputs = encoder.extractor(samples, sampling_rate=16000, return_tensors="pt").input_features.to(neural.device())
+    expected = [
+        state[0].detach().cpu().numpy() for state in encoder.model(inputs, output_hidden_states=True).hidden_states
+    ]
+    np.testing.assert_allclose(encoder.hidden_states(samples), expected, atol=1e-3, rtol=1e-3)
+
+
+@needs_neural
+def test_pauses_around_an_utterance_barely_move_its_embedding_and_any_length_works():
+    from emofuse.embeddings.encoders import SpeechEncoder
+
+    encoder = SpeechEncoder(locate_model(WHISPER, None), "wide")
+    plain, other = encoder.embed(SPEECH, 16000), encoder.embed(*soundfile.read(MANIFEST.path[1]))
+    assert np.linalg.norm(encoder.embed(np.pad(SPEECH, 32000), 16000) - plain) < np.linalg.norm(other - plain) / 2
+    for samples in (np.zeros(0), np.zeros(16000), SPEECH[:10], np.resize(SPEECH, 31 * 16000)):
+        assert np.isfinite(encoder.embed(samples, 16000)).all()
+
+
+@needs_neural
+def test_a_sentences_embedding_does_not_depend_on_its_batch():
+    from emofuse.embeddings.sentences import SentenceEncoder
+
+    encoder, texts = (
+        SentenceEncoder(locate_model(SENTENCES, None)),
+        ["go left", "", "no no go back to the door", "sit down"],
+    )
+    np.testing.assert_allclose(encoder.embed(texts), [encoder.embed([text])[0] for text in texts], atol=1e-5)
+
+
+@needs_neural
+def test_whisper_gives_timed_words_and_none_for_silence_or_noise():
+    from emofuse.recognition.whisper import WhisperDecoder
+
+    decoder = WhisperDecoder(locate_model(WHISPER, None), "en")
+    heard = decoder.decode("", np.pad(SPEECH, (32000, 0)), 16000)
+    assert len(set(heard.words) & set(MANIFEST.transcript[0].lower().replace(",", "").rstrip(".").split())) >= 2
+    assert 0 < min(heard.confidences) < 1
+    assert heard.ends == sorted(heard.ends)
+    assert 2 < heard.ends[0] < heard.ends[-1] <= 2 + len(SPEECH) / 16000 + 0.01
+    for samples in (np.zeros(48000), np.random.default_rng(0).normal(0, 0.05, 48000)):
+        nothing = decoder.decode("", samples, 16000)
+        assert (nothing.words, bool(nothing.note)) == ([], True)
+
+
+@needs_neural
+def test_a_study_with_every_neural_part_and_its_saved_model(tmp_path):
+    import transformers
+
+    sizes = {
+        "hidden_size": 32,
+        "num_hidden_layers": 2,
+        "num_attention_heads": 2,
+        "intermediate_size": 32,
+        "conv_dim": [8] * 7,
+    }
+    transformers.Wav2Vec2Model(transformers.Wav2Vec2Config(**sizes)).save_pretrained(tmp_path / "untrained")
+    transformers.Wav2Vec2FeatureExtractor().save_pretrained(tmp_path / "untrained")
+    settings = {
+        "embeddings": [WHISPER, "untrained"],
+        "recognisers": {"whisper": {"whisper": WHISPER}},
+        "language": "en",
+    }
+    words = {"classifiers": ["dmnb"], "encoder": SENTENCES}
+    emofuse(
+        "run", write_study(tmp_path, MANIFEST, **settings, words=words, folds={"count": 2, "inner": 2}), cwd=tmp_path
+    )
+
+    results = tmp_path / "results/small"
+    assert {"embedding-whisper-tiny", "embedding-untrained", "stacked"} < set(table(results, "scores").system)
+    assert table(results, "sweep").query("recogniser == 'whisper' and classifier == 'encoder'").wa.min() > 60
+    found = load_model(results / "model").predict(MANIFEST.path[MANIFEST.split == "test"])
+    assert_agrees(found, table(results, "predictions").query("system == 'final' and split == 'test'"))

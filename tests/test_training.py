@@ -1,0 +1,164 @@
+"""Recognisers that are trained with Kaldi."""
+
+import json
+import re
+
+import numpy as np
+import pandas as pd
+import pytest
+import soundfile
+from support import ROOT, demo_manifest, emofuse, needs_kaldi, table, write_study
+from test_predict import assert_agrees
+
+from emofuse import load_model
+from emofuse.corpus.plan import make_plan
+from emofuse.corpus.reading import read_corpus
+from emofuse.corpus.shards import read_shard
+from emofuse.errors import InputError
+from emofuse.evaluation.folds import assign_folds
+from emofuse.recognition.kaldi.graph import write_language_model
+from emofuse.recognition.kaldi.install import install_kaldi
+from emofuse.recognition.kaldi.lexicon import Lexicon
+from emofuse.recognition.kaldi.workshop import workshop
+from emofuse.recognition.perplexity import LanguageModel
+from emofuse.recognition.training_set import TrainingSet
+from emofuse.recognition.vosk_training import train_vosk_model
+from emofuse.study.load import load_study
+from emofuse.text import normalise
+
+
+def plan_of(folder, manifest, **recogniser):
+    study = load_study([write_study(folder, manifest, recognisers={"own": {"train": "vosk"} | recogniser})])
+    corpus = read_corpus(study)
+    return make_plan(study, corpus, assign_folds(corpus.labels, corpus.details, study["folds"], 0), folder / "shards")[
+        "recognisers"
+    ]["own"]
+
+
+def test_no_model_hears_a_test_speaker_or_one_that_it_decodes(tmp_path):
+    manifest, decoded = demo_manifest(speakers=7), []
+    for model, shards in plan_of(tmp_path, manifest)["models"].items():
+        heard = {clip["speaker"] for clip in read_shard(tmp_path / f"shards/{model}.json")["utterances"]}
+        clips = [clip for shard in shards for clip in read_shard(tmp_path / f"shards/{shard}.json")]
+        assert not heard & {"s07", *(clip["speaker"] for clip in clips)}
+        decoded += [clip["id"] for clip in clips]
+    assert sorted(decoded) == list(manifest.id)
+
+
+def test_only_training_transcripts_change_a_model(tmp_path):
+    """A model and a shard are named by all that they hold, so the same names mean the same hypotheses."""
+    manifest = demo_manifest()
+    original, test = plan_of(tmp_path, manifest), manifest.split == "test"
+    assert (
+        plan_of(
+            tmp_path,
+            manifest.assign(transcript=manifest.transcript.mask(test, "zebra"), label=manifest.label[::-1].to_numpy()),
+        )
+        == original
+    )
+    assert (
+        plan_of(tmp_path, manifest.assign(transcript=manifest.transcript.mask(manifest.index == 0, "zebra")))["final"]
+        != original["final"]
+    )
+
+
+def test_a_background_with_the_studys_own_speakers_is_refused(tmp_path):
+    demo_manifest().assign(speaker="other").to_csv(tmp_path / "background.csv")
+    with pytest.raises(InputError, match="shares speakers or recordings"):
+        plan_of(tmp_path, demo_manifest(), train="gmm", background="background.csv")
+
+
+def test_a_lexicon_that_lacks_a_word_names_it(tmp_path):
+    (tmp_path / "lexicon.txt").write_text("go g o\n")
+    with pytest.raises(InputError, match=r"have no pronunciation: .*again"):
+        plan_of(tmp_path, demo_manifest(), lexicon="lexicon.txt")
+
+
+def test_a_missing_program_is_named(tmp_path):
+    with (
+        pytest.raises(InputError, match="The program gmm-absent is not in"),
+        workshop(tmp_path / "work", tmp_path) as shop,
+    ):
+        shop.run("gmm-absent | cat")
+
+
+@pytest.fixture(scope="module")
+def programs():
+    return install_kaldi(ROOT / "envs/kaldi.yaml")
+
+
+@needs_kaldi
+def test_a_failed_program_gives_its_own_words(tmp_path, programs):
+    with (
+        pytest.raises(InputError, match=r"tree-info absent\nERROR .*absent"),
+        workshop(tmp_path / "work", programs) as shop,
+    ):
+        shop.run("tree-info absent", may_find_nothing=True)
+
+
+@needs_kaldi
+def test_the_mixed_language_model_sums_to_one_and_has_opengrms_perplexity(tmp_path, programs):
+    texts = list(map(normalise, demo_manifest().transcript))
+    training = TrainingSet([{"text": text} for text in texts[:40]], None, (*texts[40:], "the sun is late"), 0.2)
+    lexicon, sentences = Lexicon.of(training), ["now go left", "the sun is near the door"]
+    with workshop(tmp_path / "work", programs) as shop:
+        lexicon.write(shop)
+        write_language_model(shop, lexicon, training)
+        model = LanguageModel.read(shop.folder / "lm.arpa")
+        shop.write("new.txt", map(lexicon.numbered, sentences))
+        printed = shop.run("farcompilestrings --symbols=numbers.txt --keep_symbols new.txt | ngramperplexity lm.fst -")
+    for history in (("<s>",), ("to", "the"), ("sun", "is")):
+        assert sum(
+            10 ** model.log_probability((*history, word)) for word in [*lexicon.word_ids, "</s>"]
+        ) == pytest.approx(1, abs=1e-3)
+    total, events, _, unknown = np.sum([model.measure(sentence) for sentence in sentences], axis=0)
+    assert (10 ** (-total / events), unknown) == (
+        pytest.approx(float(re.search(r"perplexity = ([\d.]+)", printed)[1]), rel=1e-3),
+        0,
+    )
+
+
+@needs_kaldi
+def test_training_twice_gives_the_same_vosk_model(tmp_path, programs):
+    rows = demo_manifest(speakers=2, each=15)
+    rows = rows.assign(
+        text=rows.transcript.map(normalise), seconds=[soundfile.info(path).duration for path in rows.path]
+    )
+    for name in "ab":
+        train_vosk_model(TrainingSet(rows.to_dict("records")), tmp_path / name, programs, seed=0)
+    for file in ("am/final.mdl", "graph/HCLG.fst"):
+        assert (tmp_path / "a" / file).read_bytes() == (tmp_path / "b" / file).read_bytes()
+
+
+@needs_kaldi
+def test_the_papers_recogniser_with_a_background_and_a_lexicon(tmp_path, programs):
+    everyone = demo_manifest(speakers=10, each=36)
+    everyone[everyone.speaker > "s05"].to_csv(tmp_path / "background.csv")
+    manifest = demo_manifest(speakers=5, each=12)
+    words = sorted(set(normalise(" ".join(everyone.transcript)).split()))
+    entries = [f"{word.upper()} {' '.join(re.findall('th|ee|oo|ght|[a-z]', word))}" for word in words]
+    (tmp_path / "lexicon.txt").write_text("\n".join([*entries, "THE(2) th ee", "TOO t o"]))
+    shared = {"train": "gmm", "folds": 2, "background": "background.csv", "lexicon": "lexicon.txt"}
+    recognisers = {"adapted": shared, "wordy": shared | {"lm_weight": 5, "insertion_penalty": -6}}
+    study = write_study(
+        tmp_path,
+        manifest,
+        recognisers=recognisers,
+        beams=[10],
+        kaldi=str(programs.parent),
+        folds={"count": 2, "inner": 2},
+    )
+    wanted = ["model", *(f"tables/{name}.csv" for name in ("recognisers", "predictions", "language-models"))]
+    emofuse("run", study, *(f"results/small/{name}" for name in wanted), cwd=tmp_path)
+
+    results = tmp_path / "results/small"
+    dev = table(results, "recognisers").query("split == 'dev'").set_index("recogniser")
+    assert dev.wa["adapted"] > 75
+    assert dev.insertions["wordy"] > dev.insertions["adapted"] + 2
+    assert len(list(results.glob("lattices/*.ark"))) == 3  # two folds and the test split, shared by both recognisers
+    assert table(results, "language-models").perplexity.between(4, 25).all()
+    heard = pd.read_parquet(results / "hypotheses/adapted/beam-10.parquet")
+    assert 0 < np.concatenate(heard.confidences).min() < 0.9
+    found = load_model(results / "model").predict(manifest.path[manifest.split == "test"], one_speaker=True)
+    assert_agrees(found, table(results, "predictions").query("system == 'final' and split == 'test'"))
+    assert json.loads((results / "model/recogniser/gmm.json").read_text())["phones"].count("ght") == 1
