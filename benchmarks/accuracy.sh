@@ -18,6 +18,6 @@ done
 for corpus in emodb ravdess; do
     study "$corpus-all" "corpus: {path: '$data/$corpus', columns: {label: emotion}}" "$quick"
 done
-study emodb-to-ravdess "corpus: {path: '$data/emodb'}" "test_corpus: {path: '$data/ravdess'}" "$quick"
-study ravdess-to-emodb "corpus: {path: '$data/ravdess'}" "test_corpus: {path: '$data/emodb'}" "$quick"
+study emodb-to-ravdess "corpus: {path: '$data/emodb'}" "test_corpus: {path: '$data/ravdess', namesakes: true}" "$quick"
+study ravdess-to-emodb "corpus: {path: '$data/ravdess'}" "test_corpus: {path: '$data/emodb', namesakes: true}" "$quick"
 python "$root/benchmarks/peer_accuracy.py" results/{emodb,ravdess}-{anger,all} results/{emodb-to-ravdess,ravdess-to-emodb}

@@ -48,6 +48,4 @@ print(f"same choice: {areas.argmax() == peer.best_index_}; areas under the curve
 
 features, labels, folds = corpus(30_000)
 seconds, areas = timed(lambda: search(features, labels, folds))
-print(
-    f"30,000 utterances, past one kernel matrix: {seconds:.0f} s, best area {areas.max():.1f}, peak {peak_gib():.2f} GiB"
-)
+print(f"30,000 utterances, past one kernel: {seconds:.0f} s, best area {areas.max():.1f}, peak {peak_gib():.2f} GiB")

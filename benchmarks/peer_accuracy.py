@@ -72,8 +72,9 @@ def compare(results: Path) -> None:
         found[name] = counts([system[fold.name].held_out.predicted for fold in folds])
     print(f"{results.name}, {split}: UAR, and its paired difference from `is10 nested`")
     for name, each in found.items():
+        difference = with_interval(*paired_difference(each, found["is10 nested"]))
         print(
-            f"  {name:44}{with_interval(*interval(each)):24}{with_interval(*paired_difference(each, found['is10 nested']))}",
+            f"  {name:44}{with_interval(*interval(each)):24}{difference}",
             flush=True,
         )
 

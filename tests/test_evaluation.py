@@ -119,3 +119,18 @@ def test_ridge_agrees_with_scikit_learn(features):
     scaled = scale(rows.astype(float)) / np.sqrt(features)
     expected = RidgeClassifier(alpha=0.3, class_weight="balanced").fit(scaled, labels).decision_function(scaled)
     np.testing.assert_allclose(2 * fit_ridges(rows, labels, 3, [0.3])[0].raw_scores(rows) - 1, expected, atol=1e-4)
+
+
+def test_speakers_who_agree_exactly_do_not_give_certainty():
+    flawless = np.array([[[2, 0], [0, 2]]] * 2)
+    assert interval(flawless) == (100, 62.5, 100)
+    assert paired_difference(flawless, flawless) == (0, -37.5, 37.5)
+
+
+def test_a_detectors_confidence_is_that_of_the_label_with_more_classes():
+    random = np.random.default_rng(0)
+    labels = random.integers(4, size=8000)
+    by_class = np.eye(4)[labels] + random.normal(size=(8000, 4))
+    scores = Scores(by_class, margin(by_class))
+    decided, confidence = Detector.fit(scores, labels, target=0).decide(scores, 5)
+    assert confidence.mean() == pytest.approx(np.mean(decided == labels), abs=0.02)

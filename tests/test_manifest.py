@@ -9,6 +9,7 @@ import pytest
 import soundfile
 from support import DEMO, corpus_of, demo_manifest, emofuse, write_study
 
+from emofuse.cli import main
 from emofuse.errors import InputError
 
 
@@ -102,8 +103,8 @@ def test_check_names_every_problem_at_once(tmp_path, manifest):
     message = emofuse("check", study, status=1).stderr
     expected = {
         2: "is not there", 3: "cannot be read as audio", 4: "is empty", 5: "NaN", 6: "`start` and `end`",
-        7: "is truncated", 8: "the label is empty", 9: "Did you mean 'neg'", 11: "same id", 13: "both the training and the test",
-        14: "the same recording",
+        7: "is truncated", 8: "the label is empty", 9: "Did you mean 'neg'", 11: "same id",
+        13: "both the training and the test", 14: "the same recording",
     }  # fmt: skip
     for line, cause in expected.items():
         assert re.search(rf"manifest.csv, line {line}: .*{re.escape(cause)}", message), (line, message)
@@ -124,8 +125,6 @@ def test_check_names_every_problem_at_once(tmp_path, manifest):
     ],
 )
 def test_a_corpus_that_cannot_give_a_sound_study_is_refused(tmp_path, manifest, change, message, capsys):
-    from emofuse.cli import main
-
     assert main(["check", str(write_study(tmp_path, change(manifest)))]) == 1
     assert message in capsys.readouterr().err
 
@@ -141,3 +140,45 @@ def test_skipped_audio_is_listed(tmp_path, manifest):
     corpus = corpus_of(tmp_path, manifest, skip_unreadable=True)
     assert corpus.skipped.to_numpy().tolist() == [["s01-04", "the audio is not there"]]
     assert len(corpus.labels) == len(corpus.audio) == 15
+
+
+def test_problems_of_the_corpus_the_folds_and_the_model_come_together(tmp_path, manifest, capsys):
+    manifest.loc[0, ["path", "label"]] = "gone.wav", "RARE"
+    assert main(["check", str(write_study(tmp_path, manifest, recognisers={"a": {"vosk": "nowhere"}}))]) == 1
+    message = capsys.readouterr().err
+    assert all(part in message for part in ("gone.wav is not there", "'RARE' is too rare", "no Vosk model folder"))
+
+
+def test_a_class_that_an_inner_fold_would_lack_is_refused(tmp_path, capsys):
+    manifest = demo_manifest(speakers=7)
+    manifest.loc[[0, 1, 12, 13], "label"] = "RARE"
+    assert main(["check", str(write_study(tmp_path, manifest, folds={"count": 6}))]) == 1
+    assert "'RARE' is too rare" in capsys.readouterr().err
+
+
+def test_a_feature_that_is_the_label_under_another_name_is_refused(tmp_path, capsys):
+    manifest = demo_manifest()
+    manifest[["id"]].assign(y=(manifest.label == "NEG") * 1, length=manifest.transcript.str.len()).to_csv(
+        tmp_path / "f.csv"
+    )
+    assert main(["check", str(write_study(tmp_path, manifest, acoustic={"tables": {"mine": "f.csv"}}))]) == 1
+    assert "the column y gives the label away" in capsys.readouterr().err
+
+
+@pytest.mark.parametrize(("label", "band"), [("NEG", "telephone"), ("beep", "wide")])
+def test_one_scored_telephone_recording_narrows_the_band_and_is_named(tmp_path, capsys, label, band):
+    manifest = demo_manifest()
+    soundfile.write(tmp_path / "call.wav", soundfile.read(manifest.path[0])[0][::2], 8000)
+    manifest.loc[0, ["path", "label"]] = "call.wav", label
+    assert main(["check", str(write_study(tmp_path, manifest, corpus={"ignore": ["beep"]}))]) == 0
+    printed = capsys.readouterr().out
+    assert f"{band} band" in printed
+    assert ("telephone speech (s01-01)" in printed) == (band == "telephone")
+
+
+def test_a_text_only_corpus_keeps_its_imported_hypotheses(tmp_path, capsys):
+    manifest = demo_manifest().drop(columns="path")
+    assert (
+        main(["check", str(write_study(tmp_path, manifest, recognisers={"mine": {"hypotheses": "manifest.csv"}}))]) == 0
+    )
+    assert "words (mine, simulated, reference)" in capsys.readouterr().out

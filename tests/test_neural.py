@@ -11,7 +11,7 @@ from emofuse.errors import InputError
 from emofuse.neural import locate_model
 
 WHISPER, SENTENCES = "openai/whisper-tiny", "sentence-transformers/all-MiniLM-L6-v2"
-MANIFEST = demo_manifest(speakers=5, each=8)
+MANIFEST = demo_manifest(speakers=5, each=36).groupby(["speaker", "label"]).head(2).reset_index(drop=True)
 SPEECH = soundfile.read(MANIFEST.path[0], dtype="float32")[0]
 
 
@@ -44,8 +44,12 @@ def test_pauses_around_an_utterance_barely_move_its_embedding_and_any_length_wor
     from emofuse.embeddings.encoders import SpeechEncoder
 
     encoder = SpeechEncoder(locate_model(WHISPER, None), "wide")
+    pause = np.resize(SPEECH[:1400], 32000)
     plain, other = encoder.embed(SPEECH, 16000), encoder.embed(*soundfile.read(MANIFEST.path[1]))
-    assert np.linalg.norm(encoder.embed(np.pad(SPEECH, 32000), 16000) - plain) < np.linalg.norm(other - plain) / 2
+    assert (
+        np.linalg.norm(encoder.embed(np.concatenate([pause, SPEECH, pause]), 16000) - plain)
+        < np.linalg.norm(other - plain) / 2
+    )
     for samples in (np.zeros(0), np.zeros(16000), SPEECH[:10], np.resize(SPEECH, 31 * 16000)):
         assert np.isfinite(encoder.embed(samples, 16000)).all()
 
@@ -95,9 +99,9 @@ def test_a_study_with_every_neural_part_and_its_saved_model(tmp_path):
         "language": "en",
     }
     words = {"classifiers": ["dmnb"], "encoder": SENTENCES}
-    emofuse(
-        "run", write_study(tmp_path, MANIFEST, **settings, words=words, folds={"count": 2, "inner": 2}), cwd=tmp_path
-    )
+    study = write_study(tmp_path, MANIFEST, **settings, words=words, folds={"count": 2, "inner": 2})
+    wanted = ("model", "tables/predictions.csv", "tables/sweep.csv")
+    emofuse("run", study, *(f"results/small/{name}" for name in wanted), cwd=tmp_path)
 
     results = tmp_path / "results/small"
     assert {"embedding-whisper-tiny", "embedding-untrained", "stacked"} < set(table(results, "scores").system)

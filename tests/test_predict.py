@@ -10,7 +10,9 @@ import soxr
 from support import DEMO, ROOT, demo_manifest, emofuse, table, write_study
 
 from emofuse import load_model
+from emofuse.audio_files import UnreadableError
 from emofuse.errors import InputError
+from emofuse.model.side_inputs import SideInputs
 
 MANIFEST = demo_manifest(speakers=6, each=20)
 TEST = MANIFEST[MANIFEST.split == "test"]
@@ -80,6 +82,8 @@ def test_what_cannot_be_judged_gets_a_note_and_no_label(model):
         (np.zeros(40 * 16000), 16000, "no speech"),
         (random.normal(0, 0.05, 32000), 16000, "no speech"),
         (0.2 * np.sin(np.arange(32000) / 20), 16000, "no speech"),
+        (np.pad(random.normal(0, 0.001, 32000), (1600, 0)), 16000, "no speech"),
+        (np.pad(random.normal(0, 0.001, 39 * 16000), (16000, 0)), 16000, "no speech"),
         (speech[8000:9000], 16000, "too short"),
         (np.zeros(0), 16000, "too short"),
         (soxr.resample(speech, 16000, 8000), 8000, "telephone speech"),
@@ -116,6 +120,13 @@ def test_a_higher_false_alarm_rate_only_adds_alarms(model):
     assert strict.sum() < lax.sum()
     with pytest.raises(InputError, match="at the least"):
         model.predict(TEST.path, false_alarm=0.01)
+
+
+def test_a_transcript_is_found_by_the_longest_end_of_the_path_and_is_never_shared():
+    beside = SideInputs({"s1/001": "first", "001": "any"}, None)
+    assert (beside.of("/calls/s1/001.wav")[0], beside.of("s2/001.wav")[0]) == ("first", "any")
+    with pytest.raises(UnreadableError, match=r"the same transcript, '001', as s2/001\.wav"):
+        beside.of("s3/001.wav")
 
 
 def rewrite(path, **changes):

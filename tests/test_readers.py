@@ -104,7 +104,7 @@ def test_iemocap(tmp_path):
     )
     files = {
         "Session1/dialog/EmoEvaluation/Ses01F_impro01.txt": evaluation,
-        "Session1/dialog/transcriptions/Ses01F_impro01.txt": "Ses01F_impro01_M000 [006.29-008.23]: [LAUGHTER] No.\nM: Hm.\n",
+        "Session1/dialog/transcriptions/Ses01F_impro01.txt": "Ses01F_impro01_M000 [6.29-8.23]: [LAUGHTER] No.\nM: Hm",
     } | {f"Session1/sentences/wav/Ses01F_impro01/Ses01F_impro01_{turn}.wav": None for turn in ("M000", "F001")}
     plant(tmp_path / "c", files)
     corpus = corpus_of(tmp_path, path="c")
@@ -181,13 +181,15 @@ def test_audformat(tmp_path, storage):
     assert list(corpus.audio.seconds) == [0.5, 0.5]
 
 
-def test_a_second_corpus_is_the_test_split_whatever_its_names(tmp_path):
+def test_a_second_corpus_is_the_test_split_and_shared_names_must_be_explained(tmp_path):
     both = demo_manifest(speakers=8).drop(columns="split")
     first, second = both[both.speaker <= "s04"], both[both.speaker > "s04"]
     second.assign(id=list(first.id), speaker=list(first.speaker), label=second.label.str.lower()).to_csv(
         tmp_path / "b.csv"
     )
-    corpus = read_corpus(load_study([write_study(tmp_path, first, test_corpus={"path": "b.csv"})]))
+    with pytest.raises(InputError, match="both corpora have the speakers s01, s02"):
+        read_corpus(load_study([write_study(tmp_path, first, test_corpus={"path": "b.csv"})]))
+    corpus = read_corpus(load_study([write_study(tmp_path, first, test_corpus={"path": "b.csv", "namesakes": True})]))
     assert corpus.labels.groupby("test").speaker.nunique().to_dict() == {False: 4, True: 4}
     assert corpus.labels.id.is_unique
     assert corpus.labels.label.nunique() == 2

@@ -62,7 +62,8 @@ def results(tmp_path_factory):
 
 
 def test_every_table_and_figure_of_the_papers_is_there(results):
-    tables = "corpus recognisers ngram-orders salient-words feature-groups feature-ranking kernels fusion confusion word-classifiers sweep"
+    tables = "corpus recognisers ngram-orders salient-words feature-groups feature-ranking kernels fusion confusion"
+    tables += " word-classifiers sweep"
     assert set(tables.split()) <= {path.stem for path in results.glob("tables/*.csv")}
     assert set(tables.split()) <= {path.stem for path in results.glob("latex/*.tex")}
     for suffix in ("pdf", "png"):
@@ -88,6 +89,7 @@ def test_scores_can_be_recomputed_from_the_predictions(results):
         if row.split == "dev":
             without_each = [uar(own[own.speaker != speaker]) for speaker in own.speaker.unique()]
             reach = 3.18245 * np.sqrt(3 * np.var(without_each))  # four speakers
+            reach = max(reach, 100 / own.label.value_counts().min())
             assert (row.uar_low, row.uar_high) == pytest.approx(
                 (max(row.uar - reach, 0), min(row.uar + reach, 100)), abs=1e-2
             )

@@ -11,11 +11,9 @@ from support import ROOT, demo_manifest, emofuse, needs_kaldi, table, write_stud
 from test_predict import assert_agrees
 
 from emofuse import load_model
-from emofuse.corpus.plan import make_plan
-from emofuse.corpus.reading import read_corpus
+from emofuse.corpus.plan import plan_study
 from emofuse.corpus.shards import read_shard
 from emofuse.errors import InputError
-from emofuse.evaluation.folds import assign_folds
 from emofuse.recognition.kaldi.graph import write_language_model
 from emofuse.recognition.kaldi.install import install_kaldi
 from emofuse.recognition.kaldi.lexicon import Lexicon
@@ -29,10 +27,7 @@ from emofuse.text import normalise
 
 def plan_of(folder, manifest, **recogniser):
     study = load_study([write_study(folder, manifest, recognisers={"own": {"train": "vosk"} | recogniser})])
-    corpus = read_corpus(study)
-    return make_plan(study, corpus, assign_folds(corpus.labels, corpus.details, study["folds"], 0), folder / "shards")[
-        "recognisers"
-    ]["own"]
+    return plan_study(study, folder)[2]["recognisers"]["own"]
 
 
 def test_no_model_hears_a_test_speaker_or_one_that_it_decodes(tmp_path):
@@ -100,7 +95,7 @@ def test_a_failed_program_gives_its_own_words(tmp_path, programs):
 def test_the_mixed_language_model_sums_to_one_and_has_opengrms_perplexity(tmp_path, programs):
     texts = list(map(normalise, demo_manifest().transcript))
     training = TrainingSet([{"text": text} for text in texts[:40]], None, (*texts[40:], "the sun is late"), 0.2)
-    lexicon, sentences = Lexicon.of(training), ["now go left", "the sun is near the door"]
+    lexicon, sentences = Lexicon.of(training), ["now go left", "the sun is go"]
     with workshop(tmp_path / "work", programs) as shop:
         lexicon.write(shop)
         write_language_model(shop, lexicon, training)

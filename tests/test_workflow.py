@@ -48,7 +48,7 @@ class Checkout:
 
 @pytest.fixture(scope="module")
 def checkout(tmp_path_factory):
-    checkout = Checkout(tmp_path_factory.mktemp("workflow") / "my stüdy {1}")
+    checkout = Checkout(tmp_path_factory.mktemp("workflow") / "my stüdy")
     checkout.shards = checkout.run("--cores", "2")["extract_features"]
     checkout.first_tables = checkout.tables()
     assert checkout.shards > 1

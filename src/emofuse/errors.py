@@ -1,6 +1,7 @@
 """Errors that a user can put right. They are shown as a message, never as a traceback."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
 from difflib import get_close_matches
 
 MOST_PROBLEMS_SHOWN = 50
@@ -18,6 +19,15 @@ def raise_problems(problems: Sequence[str]) -> None:
     if len(problems) > MOST_PROBLEMS_SHOWN:
         lines.append(f"... and {len(problems) - MOST_PROBLEMS_SHOWN} more problems")
     raise InputError("\n".join(lines))
+
+
+@contextmanager
+def collecting(problems: list[str]) -> Iterator[None]:
+    """Note an InputError among the problems, and go on looking for more."""
+    try:
+        yield
+    except InputError as error:
+        problems.append(str(error))
 
 
 def suggestion(word: str, known: Iterable[str]) -> str:

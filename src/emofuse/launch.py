@@ -16,6 +16,7 @@ ROUTINE_EVENTS = {"job_info", "job_started", "job_finished", "resources_info", "
 ROUTINE_LINES = re.compile(
     "Select jobs|Execute |Assuming unrestricted|Building DAG|Using shell|Conda environments|host:|DAG of jobs will"
     "|Updating checkpoint|Removing temporary|RuleException:\nCalledProcessError|Shutting down|Exiting because"
+    "|Using workflow specific"
 )
 LAST_LOG_LINES = 8
 
@@ -40,24 +41,31 @@ def run_study(given: Path | None, options: list[str]) -> int:
         str(PROJECT / "Snakefile"),
     ]
     parser, parsed = cli.parse_args([*arguments, *options, "--configfile", *(str(path.resolve()) for path in files)])
-    if not (asked.dryrun or asked.verbose):
-        logging.getLogger("snakemake.logging").addFilter(_worth_showing)
+    output = _Output(tidy=not (asked.dryrun or asked.verbose))
+    logging.getLogger("snakemake.logging").addFilter(output)
     if not cli.args_to_api(parsed, parser):
         return 1
     folder = (asked.directory or Path()) / "results" / study["name"]
-    whole_run = not (asked.dryrun or asked.targets or asked.until or asked.omit_from)
-    if whole_run and (folder / "summary.txt").exists():
+    if output.completed and not (asked.dryrun or asked.targets or asked.until or asked.omit_from):
         print(f"\n{(folder / 'summary.txt').read_text(encoding='utf-8')}")
         print(f"Results are in {folder.resolve()}. Start with report.html.")
     return 0
 
 
-def _worth_showing(record: logging.LogRecord) -> bool:
-    event = getattr(record, "event", None)
-    if event == "job_error":
-        record.event, record.msg, record.args = None, _failure(record), ()
-        return True
-    return event not in ROUTINE_EVENTS and not ROUTINE_LINES.match(str(record.msg))
+class _Output(logging.Filter):
+    """Thins out Snakemake's messages, and notices whether it ran the study or only, say, drew its graph."""
+
+    def __init__(self, tidy: bool) -> None:
+        super().__init__()
+        self.tidy, self.completed = tidy, False
+
+    def filter(self, record: logging.LogRecord) -> bool:
+        event, message = getattr(record, "event", None), str(record.msg)
+        self.completed |= message.startswith("Nothing to be done") or message.endswith("(Rule: all)")
+        if self.tidy and event == "job_error":
+            record.event, record.msg, record.args = None, _failure(record), ()
+            return True
+        return not (self.tidy and (event in ROUTINE_EVENTS or ROUTINE_LINES.match(message)))
 
 
 def _failure(record: logging.LogRecord) -> str:

@@ -25,6 +25,7 @@ def frame_size(rate: int) -> int:
 
 def has_speech(samples: np.ndarray, rate: int) -> bool:
     levels = np.sort(frame_levels(samples, rate))
+    levels = levels[levels > SILENT_DB + 1]  # or the step from digital silence to hiss would count as a swing
     if len(levels) < 5:
         return False
     # The third frame from each end, so that a click or a fade does not count.

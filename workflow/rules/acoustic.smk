@@ -44,7 +44,7 @@ rule gather_features:
 rule import_features:
     """A user's own table, as one more group."""
     input:
-        labels=CORPUS.labels,
+        labels=DESIGN["labels"],
     output:
         features=STUDY / "features/own/{group}.parquet",
     params:

@@ -20,7 +20,7 @@ from filelock import FileLock, Timeout
 from emofuse.corpus.watch import corpus_version
 from emofuse.digests import code_digest, file_digest
 from emofuse.errors import InputError
-from emofuse.locations import DEMO_STUDY, cache_folder
+from emofuse.locations import DEMO_STUDY, PACKAGE, cache_folder
 from emofuse.report.catalogue import TABLES, figure_names, table_names, tables_of_figure
 from emofuse.study.load import load_study
 from emofuse.study.stages import REFERENCE, SIMULATED, Stages, planning_settings
@@ -88,7 +88,10 @@ def stages_of(plan, version):
 
 
 def after_planning(files):
-    """Snakemake then judges the jobs behind `files` by what the corpus rule changed, not by its having run."""
+    """Snakemake then judges the jobs behind `files` by what the corpus rule changed, not by its having run.
+
+    A rule with a parameter that depends on the plan needs an input that does, such as this.
+    """
     return lambda wildcards: stages() and files
 
 

@@ -28,5 +28,5 @@ checkpoint read_corpus:
 
 
 CORPUS = rules.read_corpus.output
-DESIGN = {"labels": CORPUS.labels, "folds": CORPUS.folds}
+DESIGN = {"labels": after_planning(CORPUS.labels), "folds": CORPUS.folds}
 NOTES = planned(lambda stages, _: stages.plan["notes"])

@@ -42,7 +42,7 @@ rule fit_probes:
 
 rule embed_sentences:
     input:
-        words=lambda wildcards: hypothesis_files(wildcards.source, [wildcards.beam]) or [CORPUS.transcripts],
+        words=planned(lambda _, wildcards: hypothesis_files(wildcards.source, [wildcards.beam]) or [CORPUS.transcripts]),
     output:
         embeddings=STUDY / "features/sentences/{model}/{source}/beam-{beam}.npz",
     params:

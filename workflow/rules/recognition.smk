@@ -155,7 +155,7 @@ rule decode_whisper:
 
 rule import_hypotheses:
     input:
-        labels=CORPUS.labels,
+        labels=DESIGN["labels"],
         skipped=CORPUS.skipped,
     output:
         decoded=STUDY / "hypotheses/{recogniser}/shards/imported.json",

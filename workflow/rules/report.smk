@@ -30,7 +30,7 @@ rule tabulate_systems:
 
 rule tabulate_ranking:
     input:
-        ranking=rules.fit_acoustic.output.ranking.format(fold="all", system="acoustic"),
+        ranking=after_planning(rules.fit_acoustic.output.ranking.format(fold="all", system="acoustic")),
     output:
         **tables("feature-ranking"),
     params:
@@ -157,7 +157,7 @@ rule tabulate_cost:
 
 rule draw_figure:
     input:
-        tables=lambda wildcards: map(table, tables_of_figure(wildcards.figure)),
+        tables=planned(lambda _, wildcards: map(table, tables_of_figure(wildcards.figure))),
     output:
         png=report(STUDY / "figures/{figure}.png", category="Figures"),
         pdf=STUDY / "figures/{figure}.pdf",
@@ -187,6 +187,7 @@ rule publish:
         latex=directory(STUDY / "latex"),
     params:
         study=SETTINGS,
+        template=file_digest(PACKAGE / "report/page.html.jinja"),
         code=code("publish"),
     log:
         log_file("publish"),

@@ -91,7 +91,7 @@ properties:
         type: boolean
         default: false
   test_corpus:
-    description: A second corpus, all of which is the test split. It takes the keys that describe `corpus`.
+    description: A second corpus, all of which is the test split. It takes the keys that describe `corpus`, and `namesakes`, which says that speakers of the same name are other people.
     type: object
     additionalProperties: false
     anyOf: [{required: [path]}, {required: [download]}]
@@ -106,6 +106,9 @@ properties:
       ignore: *ignore
       skip_unreadable: *skip_unreadable
       synthetic: *synthetic
+      namesakes:
+        type: boolean
+        default: false
   folds:
     type: object
     additionalProperties: false

@@ -92,7 +92,7 @@ def _kernel_matrices(
 
 def _one_against_rest(matrix: np.ndarray, own: np.ndarray, setting: Setting, seed: int) -> tuple[np.ndarray, float]:
     weights = np.zeros(len(own))
-    if own.all() or not own.any():  # an inner fold may lack a rare class
+    if own.all() or not own.any():  # one of several parts may lack a rare class
         return weights, 1.0 if own.all() else -1.0
     if setting.balancing == "weights":
         balance = len(own) / (2 * np.bincount(own))

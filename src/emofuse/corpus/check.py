@@ -4,20 +4,17 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
 
-from emofuse.corpus.plan import make_plan
-from emofuse.corpus.reading import read_corpus
+from emofuse.corpus.plan import plan_study
 from emofuse.errors import listing
-from emofuse.evaluation.folds import assign_folds
 from emofuse.locations import scratch_folder
 from emofuse.study.stages import Stages
 
 
 def describe_study(study: dict[str, Any]) -> str:
     """Make every check that a run makes before its long work, and write no result."""
-    corpus = read_corpus(study)
-    folds = assign_folds(corpus.labels, corpus.details, study["folds"], study["seed"])
     with TemporaryDirectory(dir=scratch_folder()) as scratch:
-        stages = Stages(study, make_plan(study, corpus, folds, Path(scratch) / "shards"))
+        corpus, _, plan = plan_study(study, Path(scratch))
+    stages = Stages(study, plan)
     audio = f"{corpus.audio.seconds.sum() / 3600:.2f} hours, {stages.plan['band']} band" if stages.acoustic else "none"
     lines = [
         f"Study:       {study['name']}",

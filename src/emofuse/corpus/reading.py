@@ -10,7 +10,8 @@ from emofuse.corpus.audio_facts import audio_facts
 from emofuse.corpus.labelling import classes_of, is_test, one_spelling, speaker_problems
 from emofuse.corpus.layouts import list_corpus
 from emofuse.corpus.listing import Listing
-from emofuse.errors import raise_problems
+from emofuse.errors import collecting, listing, raise_problems
+from emofuse.evaluation.folds import assign_folds
 from emofuse.text import normalise
 
 TEST_PREFIX = "test:"
@@ -28,26 +29,23 @@ class Corpus:
     skipped: pd.DataFrame  # id, reason
     sources: list[str]
 
+    @property
+    def scored_audio(self) -> pd.DataFrame:
+        return self.audio[self.audio.id.isin(self.labels.id)]
+
 
 def read_corpus(study: dict[str, Any], cache: Path | None = None) -> Corpus:
     """`cache` is a folder in which to keep the index of the audio."""
     problems: list[str] = []
-    listing, utterances = _read_part(study["corpus"], cache and cache / "audio-index.json", problems)
+    listed, utterances = _read_part(study["corpus"], cache and cache / "audio-index.json", problems)
     utterances["test"] = is_test(utterances, study["corpus"], problems)
     if "test_corpus" in study:
-        if study["corpus"]["test_speakers"]:
-            problems.append("A study has either `corpus.test_speakers` or a `test_corpus`.")
         other, test = _read_part(study["test_corpus"], cache and cache / "test-audio-index.json", problems)
-        if test.path.isna().any() != utterances.path.isna().any():
-            problems.append("One of `corpus` and `test_corpus` has audio, and the other has none.")
-        # Both corpora may well have a speaker 03.
-        test = test.assign(id=TEST_PREFIX + test.id, speaker=TEST_PREFIX + test.speaker, test=True)
-        utterances = pd.concat([utterances.assign(test=False), test], ignore_index=True)
-        known = utterances["class"].notna()
-        utterances.loc[known, "class"] = one_spelling(utterances.loc[known, "class"])
-        listing.sources += other.sources
+        utterances = _with_test_corpus(study, utterances, test, problems)
+        listed.sources += other.sources
     problems += _copies_across_folds(utterances.dropna(subset="digest"))
-    raise_problems(problems)
+    if problems:
+        raise_problems(problems + _later_problems(study, utterances))
 
     utterances = utterances.sort_values("id", ignore_index=True)
     reasons = ("the audio " + utterances.fault).fillna(
@@ -68,34 +66,69 @@ def read_corpus(study: dict[str, Any], cache: Path | None = None) -> Corpus:
         "digest",
     ]
     return Corpus(
-        listing.layout,
+        listed.layout,
         audio=readable.dropna(subset="path")[audio_columns],
         transcripts=transcribed[["id"]].assign(text=transcribed.transcript.map(normalise).astype(str)),
         labels=scored[["id", "speaker", "class", "test"]].rename(columns={"class": "label"}),
-        details=pd.DataFrame([row.extra | {"id": row.id} for row in scored.itertuples()], dtype=str).fillna(""),
+        details=_details(scored),
         skipped=utterances[["id"]].assign(reason=reasons).dropna(),
-        sources=[*map(str, listing.sources), *utterances.path.dropna().unique()],
+        sources=[*map(str, listed.sources), *utterances.path.dropna().unique()],
     )
 
 
 def _read_part(settings: dict[str, Any], index_cache: Path | None, problems: list[str]) -> tuple[Listing, pd.DataFrame]:
-    listing = list_corpus(settings)
-    problems += listing.problems
-    if not listing.entries:
-        raise_problems(problems or [f"{listing.sources[0]}: there are no utterances."])
-    utterances = pd.DataFrame(map(vars, listing.entries))
+    listed = list_corpus(settings)
+    problems += listed.problems
+    if not listed.entries:
+        raise_problems(problems or [f"{listed.sources[0]}: there are no utterances."])
+    utterances = pd.DataFrame(map(vars, listed.entries))
     utterances["speaker"] = one_spelling(utterances.speaker)
     problems += speaker_problems(utterances) + _repeats(utterances, "id", "has the same id as")
     utterances["class"] = classes_of(
-        utterances, settings["classes"], [*settings["ignore"], *listing.unlabelled], problems
+        utterances, settings["classes"], [*settings["ignore"], *listed.unlabelled], problems
     )
-    utterances = utterances.join(audio_facts(listing.entries, index_cache))
+    utterances = utterances.join(audio_facts(listed.entries, index_cache))
     if not settings["skip_unreadable"] and utterances.fault.notna().any():
         problems += [
             f"{row.place}: the audio {row.path} {row.fault}." for row in utterances.dropna(subset="fault").itertuples()
         ]
         problems.append("To go on without such audio, and have it listed, set `skip_unreadable: true` for the corpus.")
-    return listing, utterances
+    return listed, utterances
+
+
+def _with_test_corpus(
+    study: dict[str, Any], training: pd.DataFrame, test: pd.DataFrame, problems: list[str]
+) -> pd.DataFrame:
+    if study["corpus"]["test_speakers"]:
+        problems.append("A study has either `corpus.test_speakers` or a `test_corpus`.")
+    if test.path.isna().any() != training.path.isna().any():
+        problems.append("One of `corpus` and `test_corpus` has audio, and the other has none.")
+    shared = test[test.speaker.str.casefold().isin(training.speaker.str.casefold())]
+    if study["test_corpus"]["namesakes"]:
+        test = test.assign(speaker=TEST_PREFIX + test.speaker)
+    elif len(shared) and not study["corpus"]["accept_shared_speakers"]:
+        problems.append(
+            f"{shared.place.iloc[0]}: both corpora have the speakers {listing(shared.speaker.unique())}. "
+            "If they are other people, set `test_corpus.namesakes: true`. "
+            "If not, remove them or set `corpus.accept_shared_speakers: true`."
+        )
+    both = pd.concat([training.assign(test=False), test.assign(id=TEST_PREFIX + test.id, test=True)], ignore_index=True)
+    known = both["class"].notna()
+    both.loc[known, "class"] = one_spelling(both.loc[known, "class"])
+    return both.assign(speaker=one_spelling(both.speaker))
+
+
+def _later_problems(study: dict[str, Any], utterances: pd.DataFrame) -> list[str]:
+    """What would stop the study next, once the corpus is put right."""
+    problems: list[str] = []
+    labelled = utterances.assign(label=utterances["class"]).dropna(subset="label").drop_duplicates("id")
+    with collecting(problems):
+        assign_folds(labelled, _details(labelled), study["folds"], study["seed"])
+    return problems
+
+
+def _details(utterances: pd.DataFrame) -> pd.DataFrame:
+    return pd.DataFrame(list(utterances.extra), dtype=str).fillna("").assign(id=list(utterances.id))
 
 
 def _copies_across_folds(utterances: pd.DataFrame) -> list[str]:

@@ -42,10 +42,10 @@ class ShardStore:
         """Where the index of some further audio is kept: beside the shards, which each plan writes anew."""
         return self.folder.with_name(f"{name}-index.json")
 
-    def shards(self, audio: "pd.DataFrame") -> list[str]:
+    def shards(self, audio: "pd.DataFrame", named_by: tuple[str, ...] = ("id", "digest")) -> list[str]:
         """Split the utterances, store each part and return the names. Paths are in no name, so a corpus can move."""
         parts = split_into_shards(records(audio), self.most_seconds)
-        return [self.put(part, [[clip["id"], clip["speaker"], clip["digest"]] for clip in part]) for part in parts]
+        return [self.put(part, [[clip[key] for key in named_by] for clip in part]) for part in parts]
 
     def put(self, content: object, identity: object) -> str:
         name = digest(identity)

@@ -65,13 +65,16 @@ class Detector:
     innocent_scores: np.ndarray  # the inner detection scores of every other class, sorted
     slope: float  # with `intercept`, gives the probability of the target
     intercept: float
+    other_accuracy: float  # how often an utterance of another class is given the right one of those
 
     @classmethod
     def fit(cls, inner: Scores, labels: np.ndarray, target: int) -> Self:
         scores = detection_scores(inner.by_class, target)
         model = _logistic(scores[:, None] / (spread := scores.std() or 1), labels == target)
+        innocent = labels != target
+        accuracy = float(np.mean(_best_other(inner, target)[innocent] == labels[innocent]))
         return cls(
-            target, np.sort(scores[labels != target]), float(model.coef_[0, 0] / spread), float(model.intercept_[0])
+            target, np.sort(scores[innocent]), float(model.coef_[0, 0] / spread), float(model.intercept_[0]), accuracy
         )
 
     def threshold(self, false_alarm_percent: float) -> float:
@@ -80,11 +83,15 @@ class Detector:
         return float(self.innocent_scores[-allowed]) if allowed else np.inf
 
     def decide(self, scores: Scores, false_alarm_percent: float) -> tuple[np.ndarray, np.ndarray]:
-        """Each utterance's class, and the probability that raising or not raising the alarm was right."""
+        """Each utterance's class, and the probability that it is right."""
         detection = detection_scores(scores.by_class, self.target)
         alarm, chance = detection > self.threshold(false_alarm_percent), expit(self.slope * detection + self.intercept)
-        others = np.where(np.arange(scores.by_class.shape[1]) == self.target, -np.inf, scores.by_class)
-        return np.where(alarm, self.target, others.argmax(axis=1)), np.where(alarm, chance, 1 - chance)
+        labels = np.where(alarm, self.target, _best_other(scores, self.target))
+        return labels, np.where(alarm, chance, (1 - chance) * self.other_accuracy)
+
+
+def _best_other(scores: Scores, target: int) -> np.ndarray:
+    return np.where(np.arange(scores.by_class.shape[1]) == target, -np.inf, scores.by_class).argmax(axis=1)
 
 
 def detection_scores(by_class: np.ndarray, target: int) -> np.ndarray:

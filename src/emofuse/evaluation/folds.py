@@ -37,12 +37,16 @@ def assign_folds(labels: pd.DataFrame, details: pd.DataFrame, settings: dict[str
             f"Too few training speakers for folds by {settings['by']}: {listing(training.speaker.unique()) or 'none'}. "
             "Each fold must train on two or more, so that settings can be chosen on one that is held out."
         )
-    _check_classes(labels, training, outer)
-    tables = []
+    classes, tables, rare = set(labels.label), [], set()
+    if len(classes) < 2:
+        raise InputError(f"Every utterance has the class {min(classes)}, and a study needs two classes or more.")
     for number, name in enumerate([*(str(number + 1) for number in range(count)), FINAL_FOLD]):
         inner = np.full(len(training), HELD_OUT)
         inner[outer != number] = grouped_folds(groups[outer != number], settings["inner"])
+        spread = training.assign(inner=inner)[inner != HELD_OUT].groupby("label").inner.nunique()
+        rare |= classes - set(spread.index[spread > 1])
         tables.append(pd.DataFrame({"fold": name, "id": training.id, "inner": inner}))
+    raise_problems([_too_rare(name, training) for name in sorted(rare)])
     tables.append(pd.DataFrame({"fold": FINAL_FOLD, "id": test.id, "inner": HELD_OUT}))
     return pd.concat(tables, ignore_index=True)
 
@@ -63,17 +67,10 @@ def _groups(training: pd.DataFrame, details: pd.DataFrame, by: str, seed: int) -
     return pd.factorize(values, sort=True)[0]
 
 
-def _check_classes(labels: pd.DataFrame, training: pd.DataFrame, outer: np.ndarray) -> None:
-    classes = sorted(labels.label.unique())
-    if len(classes) < 2:
-        raise InputError(f"Every utterance has the class {classes[0]}, and a study needs two classes or more.")
-    spread = training.assign(outer=outer).groupby("label").outer.nunique()
-    raise_problems(
-        [
-            f"The class '{name}' is too rare: some fold would train without it. Its training speakers are: "
-            f"{listing(training.speaker[training.label == name].unique()) or 'none'}. Check its spelling, "
-            "merge it under `corpus.classes` or drop it under `corpus.ignore`."
-            for name in classes
-            if spread.get(name, 0) < 2
-        ]
+def _too_rare(name: str, training: pd.DataFrame) -> str:
+    speakers = listing(training.speaker[training.label == name].unique()) or "none"
+    return (
+        f"The class '{name}' is too rare: some fold, or one of its inner folds, would train without it. Its training "
+        f"speakers are: {speakers}. Check its spelling, merge it under `corpus.classes`, drop it under "
+        "`corpus.ignore`, or raise `folds.count` and `folds.inner`."
     )

@@ -34,4 +34,8 @@ def _half_width(by_speaker: np.ndarray, measure: Measure) -> float:
     if speakers < 2:
         return np.nan
     without_each = measure(by_speaker.sum(axis=0) - by_speaker)
-    return float(stdtrit(speakers - 1, (1 + LEVEL) / 2) * np.sqrt((speakers - 1) * without_each.var()))
+    jackknife = stdtrit(speakers - 1, (1 + LEVEL) / 2) * np.sqrt((speakers - 1) * without_each.var())
+    # A few speakers may agree exactly, yet what happened to none of n utterances may still happen to 3 in n.
+    sizes = by_speaker.sum(axis=(0, -1))
+    sizes = sizes.reshape(-1, sizes.shape[-1])[0]
+    return float(np.maximum(jackknife, 300 / (np.count_nonzero(sizes) * sizes[sizes > 0].min())))

@@ -28,11 +28,11 @@ class Salience:
         posteriors = np.where(
             totals > 0, (occurrences + smoothing * priors) / np.maximum(totals + smoothing, 1e-300), priors
         )
-        known = priors > 0  # an inner fold may lack a rare class
+        known = priors > 0  # a fit inside an inner fold may lack a rare class, which then gets no evidence
         information = np.zeros_like(posteriors)
         information[:, known] = np.log(np.maximum(posteriors[:, known], 1e-300) / priors[known])
         # Without the prior, an utterance with no known word still needs an answer: the most common class.
-        bias = np.log(np.maximum(priors, 1e-300)) * np.where(known & (not add_prior), TIE_BREAK, 1)
+        bias = np.log(np.maximum(priors, 0.5 / len(labels))) * (1 if add_prior else TIE_BREAK)
         return cls(information, rel_entr(posteriors, priors).sum(axis=1), bias)
 
     def scores(self, counts: sparse.csr_array) -> Scores:

@@ -29,6 +29,8 @@ def predict(options: argparse.Namespace) -> int:
     groups = _by_speaker(options.audio, options.speakers) if options.speakers else [options.audio]
     for note in model.notes:
         print(f"emofuse: from the model's study: {note}", file=sys.stderr)
+    if model.adapts and not settings["one_speaker"]:
+        print("emofuse: the recogniser adapts to each file alone. It does better with --speakers.", file=sys.stderr)
     writer, failures = csv.writer(sys.stdout, lineterminator="\n"), 0
     for number, row in enumerate(row for group in groups for row in model.rows(group, **settings)):
         if not number:  # not before, so that a refusal leaves the output empty

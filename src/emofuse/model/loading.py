@@ -22,11 +22,13 @@ from emofuse.model.format import read_model
 from emofuse.model.parts import AcousticPart, EmbeddingPart, WordPart
 from emofuse.model.recogniser import SavedRecogniser
 from emofuse.model.recordings import Turn, audio_files, turns_of_file, turns_of_samples
+from emofuse.model.side_inputs import SideInputs
 from emofuse.recognition.hypotheses import Hypothesis
 from emofuse.turns import has_speech
 
 COLUMNS = ("path", "start", "end", "label", "confidence", "text", "note")
 SHORTEST_SECONDS = 0.25
+WHOLE_UP_TO_SECONDS = 30  # or the longest utterance of the model's study
 ERROR = "error: "  # starts the note of a file that could not be read
 ADAPTED_AT_ONCE = 200  # turns
 Source = str | PathLike[str]
@@ -70,10 +72,12 @@ class Model:
         self._voice = [kinds[part["kind"]](part) for part in stored["parts"] if part["kind"] in kinds]
         self._words = [WordPart(part) for part in stored["parts"] if part["kind"] == "words"]
         self._recogniser = stored["recogniser"] and SavedRecogniser(stored["recogniser"])
+        self.adapts = bool(self._recogniser and self._recogniser.adapts)
         fusion = stored["fusion"]
         self._fusion = fusion and {"rank": RankFusion, "stacked": Stack}[fusion["method"]](**fusion["fitted"])
         self._confidence, self._detector = ChanceOfBeingRight(**stored["confidence"]), Detector(**stored["detector"])
-        self._wideband = bool(self._voice) and stored["band"] == "wide"
+        self._wideband = bool(self._voice) and stored["wideband"]
+        self._whole_up_to = max(WHOLE_UP_TO_SECONDS, math.ceil(stored["longest_seconds"]))
 
     def predict(
         self, audio: Source | Iterable[Source] | np.ndarray, rate: int | None = None, **options: Any
@@ -113,13 +117,13 @@ class Model:
         each file's path or stem, are for a model that needs them; its files are then judged whole.
         """
         self._check_options(false_alarm, one_speaker, transcripts)
-        measured = (each for source in sources for each in self._measured(source, transcripts, features))
-        adapts = self._recogniser and self._recogniser.adapts
+        beside = SideInputs(transcripts, features)
+        measured = (each for source in sources for each in self._measured(source, beside))
         batch: list[_Pending] = []
         for pending in measured:
             if batch and not self.speaker_normalised:
                 same_speaker = one_speaker or pending.row.path == batch[0].row.path
-                if not (adapts and same_speaker and len(batch) < ADAPTED_AT_ONCE):
+                if not (self.adapts and same_speaker and len(batch) < ADAPTED_AT_ONCE):
                     yield from self._judged(batch, false_alarm)
                     batch = []
             batch.append(pending)
@@ -138,31 +142,28 @@ class Model:
         if self._words and not self._recogniser and transcripts is None:
             raise InputError("This model reads words but has no recogniser. Give each file's words with --transcripts.")
 
-    def _measured(
-        self, source: Source | tuple[np.ndarray, int], transcripts: dict[str, str] | None, features: pd.DataFrame | None
-    ) -> Iterator[_Pending]:
-        whole = transcripts is not None or features is not None
+    def _measured(self, source: Source | tuple[np.ndarray, int], beside: SideInputs) -> Iterator[_Pending]:
         if not isinstance(source, tuple) and Path(source).is_dir():
             files = audio_files(Path(source))
-            yield from (each for file in files for each in self._measured(file, transcripts, features))
+            yield from (each for file in files for each in self._measured(file, beside))
             if not files:
                 yield _Pending(Row(str(source), note=f"{ERROR}the folder holds no audio"))
             return
-        name = "" if isinstance(source, tuple) else str(source)
+        whole_up_to = LONGEST_UTTERANCE_SECONDS if beside else self._whole_up_to
+        if isinstance(source, tuple):
+            name, turns = "", turns_of_samples(*source, whole_up_to)
+        else:
+            name, turns = str(source), turns_of_file(Path(source), whole_up_to)
         try:
-            for turn in (
-                turns_of_samples(*source, whole) if isinstance(source, tuple) else turns_of_file(Path(source), whole)
-            ):
-                yield self._pending(
-                    name, turn, _entry(transcripts, name, "transcript"), _entry(features, name, "features")
-                )
+            for turn in turns:
+                if beside and (turn.start or turn.end > whole_up_to or next(turns, None)):
+                    raise UnreadableError(f"is over {whole_up_to} s, too long to judge whole")
+                yield self._pending(name, turn, *beside.of(name))
         except (UnreadableError, OSError) as error:
             yield _Pending(Row(name, note=f"{ERROR}the file {error}"))
 
     def _pending(self, name: str, turn: Turn, transcript: str | None, own_features: pd.Series | None) -> _Pending:
         row = Row(name, round(turn.start, 3), round(turn.end, 3))
-        if turn.end - turn.start > LONGEST_UTTERANCE_SECONDS:
-            raise UnreadableError(f"is over {LONGEST_UTTERANCE_SECONDS} s, too long to judge whole")
         if turn.end - turn.start < SHORTEST_SECONDS:
             row.note = "too short to judge"
         elif not has_speech(turn.samples, turn.rate):
@@ -174,7 +175,7 @@ class Model:
         pending = _Pending(row, None, [part.measure(turn.samples, turn.rate, own_features) for part in self._voice])
         if transcript is not None:
             pending.hypothesis = _written(transcript)
-        elif self._words and self._recogniser.adapts:
+        elif self.adapts:
             pending.turn = turn
         elif self._words:
             (pending.hypothesis,) = self._recogniser.decode([(turn.samples, turn.rate)])
@@ -213,16 +214,6 @@ def _written(text: str) -> Hypothesis:
     hypothesis = Hypothesis("")
     hypothesis.add(text, 1.0, math.nan, math.nan)
     return hypothesis
-
-
-def _entry(table: Any, name: str, what: str) -> Any:
-    if table is None:
-        return None
-    keyed = table if isinstance(table, dict) else table.T
-    for key in (name, Path(name).stem):
-        if key in keyed:
-            return keyed[key]
-    raise UnreadableError(f"has no {what} under its path or its stem")
 
 
 def _with_folder(stored: Any, folder: Path) -> Any:

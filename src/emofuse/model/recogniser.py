@@ -1,7 +1,7 @@
 """The recogniser of a saved model."""
 
+import shutil
 from collections.abc import Sequence
-from contextlib import ExitStack
 from functools import cached_property
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -48,14 +48,15 @@ class SavedRecogniser:
             if carried
             else checked(stock_model({"vosk": reference["stock"]}, reference["catalogue"]), reference)
         )
-        with ExitStack() as stack:  # Vosk has read every file by the time that it returns
-            return stack.enter_context(vosk_decoder(folder, self.stored["beam"], scratch_folder()))
+        with vosk_decoder(folder, self.stored["beam"], scratch_folder()) as decoder:
+            return decoder  # Vosk has read every file by now
 
     def _decode_adapted(self, recordings: Sequence[tuple[np.ndarray, int]]) -> list[Hypothesis]:
         from emofuse.recognition.gmm_decoding import decode_to_lattices, words_of_lattices
         from emofuse.recognition.kaldi.install import install_kaldi
 
-        model, programs = Path(self.stored["model"]["carried"]), install_kaldi(PROJECT / "envs/kaldi.yaml")
+        model, on_path = Path(self.stored["model"]["carried"]), shutil.which("gmm-latgen-faster")
+        programs = Path(on_path).parent if on_path else install_kaldi(PROJECT / "envs/kaldi.yaml")
         with TemporaryDirectory(dir=scratch_folder()) as scratch:
             lattices, ids = Path(scratch) / "lattices.ark", [""] * len(recordings)
             decode_to_lattices(model, recordings, ids, self.stored["beam"], programs, lattices)

@@ -10,7 +10,6 @@ from emofuse.audio import LOWEST_RATE, Clip, read_clip
 from emofuse.audio_files import AUDIO_SUFFIXES, UnreadableError, checked_blocks, open_audio
 from emofuse.turns import FRAME_SECONDS, find_turns, frame_levels, frame_size
 
-WHOLE_UP_TO_SECONDS = 30
 LONGEST_TURN_SECONDS = 15
 
 
@@ -27,12 +26,14 @@ def audio_files(folder: Path) -> list[Path]:
     return sorted(found)
 
 
-def turns_of_samples(samples: np.ndarray, rate: int, whole: bool) -> Iterator[Turn]:
-    for start, end in _spans(frame_levels(samples, rate), rate, len(samples), whole):
-        yield Turn(start, end, samples[round(start * rate) : round(end * rate)], rate)
+def turns_of_samples(samples: np.ndarray, rate: int, whole_up_to: float) -> Iterator[Turn]:
+    spans = _spans(frame_levels(samples, rate), rate, len(samples), whole_up_to)
+    yield from (Turn(start, end, samples[round(start * rate) : round(end * rate)], rate) for start, end in spans)
+    if not spans:
+        yield _without_speech(len(samples), rate)
 
 
-def turns_of_file(path: Path, whole: bool) -> Iterator[Turn]:
+def turns_of_file(path: Path, whole_up_to: float) -> Iterator[Turn]:
     """One pass finds the turns, and each is then read alone, so only 50 numbers a second are ever held."""
     with open_audio(path) as file:
         if file.rate < LOWEST_RATE:
@@ -42,17 +43,19 @@ def turns_of_file(path: Path, whole: bool) -> Iterator[Turn]:
             left = np.concatenate([left, block.mean(axis=1)])
             levels.append(frame_levels(left, file.rate))
             left = left[len(left) // size * size :]
-    for start, end in _spans(np.concatenate(levels), file.rate, file.frames, whole):
-        yield Turn(start, end, *read_clip(Clip("", str(path), start, end)))
+    spans = _spans(np.concatenate(levels), file.rate, file.frames, whole_up_to)
+    yield from (Turn(start, end, *read_clip(Clip("", str(path), start, end))) for start, end in spans)
+    if not spans:
+        yield _without_speech(file.frames, file.rate)
 
 
-def _spans(levels: np.ndarray, rate: int, length: int, whole: bool) -> list[tuple[float, float]]:
-    if whole or length <= WHOLE_UP_TO_SECONDS * rate:
+def _without_speech(length: int, rate: int) -> Turn:
+    return Turn(0.0, length / rate, np.empty(0, np.float32), rate)
+
+
+def _spans(levels: np.ndarray, rate: int, length: int, whole_up_to: float) -> list[tuple[float, float]]:
+    if length <= whole_up_to * rate:
         return [(0.0, length / rate)]
     seconds = frame_size(rate) / rate
-    turns = [
-        (first * seconds, stop * seconds)
-        for first, stop in find_turns(levels, int(LONGEST_TURN_SECONDS / FRAME_SECONDS))
-    ]
-    # With no turn at all, the first stretch stands for the whole, and will be found to hold no speech.
-    return turns or [(0.0, WHOLE_UP_TO_SECONDS)]
+    turns = find_turns(levels, int(LONGEST_TURN_SECONDS / FRAME_SECONDS))
+    return [(first * seconds, stop * seconds) for first, stop in turns]

@@ -105,7 +105,7 @@ def _plan_training(name: str, settings: dict[str, Any], corpus: Corpus, store: S
             )
         _check_pronounced(settings, lexicon, training)
         model = _training_set(store, records(training), method)
-        models.setdefault(model, []).extend(store.shards(audio[fold == number]))
+        models.setdefault(model, []).extend(store.shards(audio[fold == number], ("id", "digest", "speaker")))
     return {"kind": settings["train"], "models": models, "final": model, "background": background, "sources": sources}
 
 

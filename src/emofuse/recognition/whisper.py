@@ -23,9 +23,7 @@ class WhisperDecoder:
 
     def __init__(self, folder: Path, language: str | None) -> None:
         self.processor = WhisperProcessor.from_pretrained(folder)
-        self.model = (
-            WhisperForConditionalGeneration.from_pretrained(folder, attn_implementation="eager").to(device()).eval()
-        )
+        self.model = WhisperForConditionalGeneration.from_pretrained(folder).to(device()).eval()
         settings = self.model.generation_config
         self.prompt = {}
         if getattr(settings, "is_multilingual", False):
@@ -50,7 +48,9 @@ class WhisperDecoder:
         inputs = self.processor(samples, sampling_rate=RATE, return_tensors="pt", return_attention_mask=True).to(
             device()
         )
+        self.model.set_attn_implementation("sdpa")
         encoded = self.model.model.encoder(inputs.input_features)
+        self.model.set_attn_implementation("eager")  # slower, but word times come from the attention weights
         opening = torch.tensor([[self.model.generation_config.decoder_start_token_id]], device=device())
         first = self.model(encoder_outputs=encoded, decoder_input_ids=opening).logits[0, 0].softmax(-1)
         if first[self.no_speech] > NO_SPEECH_CHANCE:
@@ -66,14 +66,14 @@ class WhisperDecoder:
             return_dict_in_generate=True,
             **self.prompt,
         )
-        tokens, ends = output["sequences"][0], output["token_timestamps"][0].tolist()
+        tokens, starts = output["sequences"][0], output["token_timestamps"][0].tolist()
         if tokens[-1] != self.processor.tokenizer.eos_token_id:
             hypothesis.note = "Whisper ran on past what could have been said"
             return
         logits = self.model(encoder_outputs=encoded, decoder_input_ids=tokens[None, :-1]).logits[0]
         chances = [1.0, *logits.softmax(-1).gather(1, tokens[1:, None])[:, 0].tolist()]
         for places in self._words(tokens.tolist()):
-            times = (offset + min(ends[place], len(samples) / RATE) for place in (places[0] - 1, places[-1]))
+            times = (offset + min(starts[place], len(samples) / RATE) for place in (places[0], places[-1] + 1))
             word = self.processor.tokenizer.decode(tokens[places])
             hypothesis.add(word, float(np.prod([chances[place] for place in places])), *times)
 

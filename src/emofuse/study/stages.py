@@ -87,7 +87,7 @@ class Stages:
     def left_out(self) -> list[str]:
         some, every = self.plan["some_transcripts"], self.plan["all_transcripts"]
         reasons = {
-            "Acoustics, recognition and fusion: the corpus has no audio.": not self.acoustic,
+            "Acoustics, decoding and fusion: the corpus has no audio.": not self.acoustic,
             "Recognition and the beam sweep: the study names no recogniser.": self.acoustic and not self.recognisers,
             "Words and fusion: there is no recogniser, and not every utterance has a transcript.": not self.sources,
             "Word accuracy: there are no transcripts, so the sweep is drawn against the beam.": self.recognisers

@@ -1,0 +1,38 @@
+"""Transcripts and features that a user gives beside the audio, joined to it by name."""
+
+from pathlib import PurePath
+
+import pandas as pd
+
+from emofuse.audio_files import UnreadableError
+
+
+class SideInputs:
+    """A file's entry is under its path, or under the longest end of it, with or without its suffix."""
+
+    def __init__(self, transcripts: dict[str, str] | None, features: pd.DataFrame | None) -> None:
+        self.transcripts, self.features = transcripts, features
+        self._owners: dict[str, str] = {}
+
+    def __bool__(self) -> bool:
+        return self.transcripts is not None or self.features is not None
+
+    def of(self, path: str) -> tuple[str | None, pd.Series | None]:
+        transcript = (
+            None if self.transcripts is None else self.transcripts[self._key(path, self.transcripts, "transcript")]
+        )
+        return transcript, None if self.features is None else self.features.loc[
+            self._key(path, self.features.index, "features")
+        ]
+
+    def _key(self, path: str, known: dict[str, str] | pd.Index, what: str) -> str:
+        parts = PurePath(path).parts
+        ends = (PurePath(*parts[start:]) for start in range(len(parts)))
+        key = next(
+            (name for end in ends for name in (str(end), str(end).removesuffix(end.suffix)) if name in known), None
+        )
+        if key is None:
+            raise UnreadableError(f"has no {what} under its path or its stem")
+        if self._owners.setdefault(key, path) != path:
+            raise UnreadableError(f"would get the same {what}, '{key}', as {self._owners[key]}")
+        return key
