@@ -141,6 +141,7 @@ def rewrite(path, **changes):
         (lambda folder: (folder / "model.json").write_text("[1"), r"model\.json: the model is damaged"),
         (lambda folder: (folder / "arrays.npz").write_bytes(b"PK"), r"arrays\.npz: the model is damaged"),
         (lambda folder: (folder / "recogniser/graph/HCLG.fst").unlink(), r"HCLG\.fst: the model is damaged"),
+        (lambda folder: (folder / "recogniser/graph/phones/word_boundary.int").write_text(""), "damaged"),
         (shutil.rmtree, "not a saved model"),
     ],
 )

@@ -2,6 +2,7 @@
 
 import hashlib
 import json
+import os
 import re
 from functools import cache
 from importlib.metadata import PackageNotFoundError, version
@@ -37,8 +38,9 @@ def file_digest(path: Path) -> str:
 
 
 def model_files(folder: Path) -> list[Path]:
-    patterns = ("[!.]*", "[!.]*/[!.]*", "[!.]*/[!.]*/[!.]*")
-    return sorted(path for pattern in patterns for path in folder.glob(pattern) if path.is_file())
+    """Every file under the folder, but for hidden ones, which editors and Snakemake leave."""
+    found = (Path(root, name) for root, _, names in os.walk(folder, followlinks=True) for name in names)
+    return sorted(path for path in found if not any(part.startswith(".") for part in path.relative_to(folder).parts))
 
 
 def folder_digest(folder: Path) -> str:
