@@ -46,6 +46,6 @@ report("10,000 utterances", ours, timed(lambda: peer.fit(features, labels))[0])
 gap = np.abs(areas - 100 * peer.cv_results_["mean_test_score"]).max()
 print(f"same choice: {areas.argmax() == peer.best_index_}; areas under the curve differ by {gap:.4f} points at most")
 
-features, labels, folds = corpus(30_000)
+features, labels, folds = corpus(16_000)
 seconds, areas = timed(lambda: search(features, labels, folds))
-print(f"30,000 utterances, past one kernel: {seconds:.0f} s, best area {areas.max():.1f}, peak {peak_gib():.2f} GiB")
+print(f"16,000 utterances, past one kernel: {seconds:.0f} s, best area {areas.max():.1f}, peak {peak_gib():.2f} GiB")

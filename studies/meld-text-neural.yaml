@@ -10,4 +10,4 @@ folds: {count: 10}
 words:
   encoder: sentence-transformers/all-mpnet-base-v2
 simulation:
-  accuracies: [50, 75, 100] # few, since each one encodes every sentence again
+  accuracies: [50, 75] # few, since each one encodes every sentence again

@@ -30,6 +30,11 @@ def test_values_keep_the_spelling_that_yaml_would_change(tmp_path):
     assert list(map(str, study["beams"])) == ["1.5", "2"]
 
 
+def test_letters_that_were_typed_decomposed_match_the_manifests(tmp_path):
+    study = load(tmp_path, SMALLEST.replace("x", "u\u0308") + "  classes: {A\u0308rger: [bo\u0308se]}")
+    assert (study["name"], study["corpus"]["classes"]) == ("ü", {"Ärger": ["böse"]})
+
+
 def test_an_override_is_typed_and_its_path_starts_at_the_working_folder(tmp_path):
     study = load(tmp_path, SMALLEST + "language: de\n", {"beams": ["4"], "corpus": {"path": "c"}, "recognisers": {}})
     assert (study["beams"], study["corpus"]["path"], study["recognisers"]) == ([4], str(Path("c").resolve()), {})

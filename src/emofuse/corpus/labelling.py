@@ -1,5 +1,6 @@
 """Speakers, classes and splits, from the ways that people spell them."""
 
+import unicodedata
 from collections import Counter
 from collections.abc import Iterable
 from typing import Any
@@ -18,7 +19,7 @@ SPLIT_ROLES = {
 
 
 def spelling_key(name: str) -> str:
-    return " ".join(name.casefold().split())
+    return " ".join(unicodedata.normalize("NFKC", name).casefold().split())
 
 
 def one_spelling(names: Iterable[str]) -> list[str]:

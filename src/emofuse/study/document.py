@@ -4,6 +4,7 @@ Every value is read as text and takes its type from the schema. YAML's own guess
 speaker `03` into 3 and the language `no` into false.
 """
 
+import unicodedata
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -50,7 +51,8 @@ def _plain(node: yaml.Node, key: Key, path: Path, places: dict[Key, str]) -> Any
         return None if not node.style and node.value in ("", "~", "null") else node.value  # type: ignore[attr-defined]
     mapping = {}
     for name_node, value in node.value:
-        name, place = str(name_node.value), f"{path}, line {name_node.start_mark.line + 1}"
+        name = unicodedata.normalize("NFC", str(name_node.value))
+        place = f"{path}, line {name_node.start_mark.line + 1}"
         if name in mapping:
             raise InputError(f"{place}: `{name}` is given twice.")
         places[(*key, name)] = place

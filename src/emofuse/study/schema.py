@@ -3,6 +3,7 @@
 import copy
 import math
 import re
+import unicodedata
 from collections.abc import Iterator
 from functools import cache
 from pathlib import Path
@@ -52,7 +53,7 @@ def typed(value: Any, schema: Schema, folder: Path) -> Any:
         # A model is given by its folder or by its name, and a folder that exists comes first.
         if path.exists() or not re.fullmatch(NAME_FORMS[schema["format"]], text):
             return str(path.resolve())
-    return text.lower() if "enum" in schema else text
+    return text.lower() if "enum" in schema else unicodedata.normalize("NFC", text)
 
 
 def problems(values: dict[str, Any], root: Schema) -> Iterator[tuple[Key, str]]:
