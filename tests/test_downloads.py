@@ -7,10 +7,12 @@ from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import pytest
-from support import DEMO, ROOT
+from support import DEMO, ROOT, demo_manifest, write_study
 from test_readers import plant
 
 from emofuse.corpus.reading import read_corpus
+from emofuse.corpus.store import store_corpus
+from emofuse.corpus.watch import corpus_version
 from emofuse.download import fetch_archive
 from emofuse.errors import InputError
 from emofuse.recognition.stock_models import stock_model
@@ -74,3 +76,11 @@ def test_a_stock_model_that_cannot_be_had_is_explained(server, catalogue):
     server.server_close()
     with pytest.raises(InputError, match="If this machine is offline"):
         stock_model({"language": "de"}, catalogue)
+
+
+def test_a_study_by_language_is_settled_after_its_first_download(tmp_path, catalogue):
+    study = load_study([write_study(tmp_path, demo_manifest(), language="en", vosk_catalogue=catalogue)])
+    (folder := tmp_path / "corpus").mkdir()
+    store_corpus(study, folder, "first")
+    assert json.loads((folder / "plan.json").read_text())["recognisers"]["stock"]["folder"].endswith("en-us-0.1")
+    assert corpus_version(folder / "sources.json") == "first"

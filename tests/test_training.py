@@ -2,24 +2,28 @@
 
 import json
 import re
+import shutil
 
+import jiwer
 import numpy as np
 import pandas as pd
 import pytest
 import soundfile
-from support import ROOT, demo_manifest, emofuse, needs_kaldi, table, write_study
+from support import DEMO, ROOT, demo_manifest, emofuse, needs_kaldi, table, write_study
 from test_predict import assert_agrees
 
 from emofuse import load_model
 from emofuse.corpus.plan import plan_study
 from emofuse.corpus.shards import read_shard
 from emofuse.errors import InputError
+from emofuse.recognition.kaldi import data
 from emofuse.recognition.kaldi.graph import write_language_model
 from emofuse.recognition.kaldi.install import install_kaldi
 from emofuse.recognition.kaldi.lexicon import Lexicon
-from emofuse.recognition.kaldi.workshop import workshop
+from emofuse.recognition.kaldi.workshop import Workshop, workshop
 from emofuse.recognition.perplexity import LanguageModel
 from emofuse.recognition.training_set import TrainingSet
+from emofuse.recognition.vosk_decoding import vosk_decoder
 from emofuse.recognition.vosk_training import train_vosk_model
 from emofuse.study.load import load_study
 from emofuse.text import normalise
@@ -114,8 +118,10 @@ def test_the_mixed_language_model_sums_to_one_and_has_opengrms_perplexity(tmp_pa
 
 
 @needs_kaldi
-def test_training_twice_gives_the_same_vosk_model(tmp_path, programs):
-    rows = demo_manifest(speakers=2, each=15)
+def test_training_twice_gives_the_same_vosk_model_and_one_at_8_khz_decodes(tmp_path, programs, monkeypatch):
+    monkeypatch.setattr(data, "RATE", 8000)
+    monkeypatch.setattr(data, "MFCC_OPTIONS", ["--sample-frequency=8000", "--use-energy=false", "--dither=0"])
+    rows = demo_manifest(speakers=2, each=20)
     rows = rows.assign(
         text=rows.transcript.map(normalise), seconds=[soundfile.info(path).duration for path in rows.path]
     )
@@ -123,6 +129,33 @@ def test_training_twice_gives_the_same_vosk_model(tmp_path, programs):
         train_vosk_model(TrainingSet(rows.to_dict("records")), tmp_path / name, programs, seed=0)
     for file in ("am/final.mdl", "graph/HCLG.fst"):
         assert (tmp_path / "a" / file).read_bytes() == (tmp_path / "b" / file).read_bytes()
+    with vosk_decoder(tmp_path / "a", 10, None) as decoder:
+        heard = [" ".join(decoder.decode("", *soundfile.read(path)).words) for path in rows.path[:10]]
+    assert decoder.rate == 8000
+    assert jiwer.wer(list(rows.text[:10]), heard) < 0.5
+
+
+@needs_kaldi
+def test_a_large_models_rescoring_is_kept_at_every_beam(tmp_path, programs):
+    """The rescoring model is the graph's own, but with one word made very unlikely."""
+    model, speech = shutil.copytree(DEMO / "vosk", tmp_path / "model"), soundfile.read(DEMO / "corpus/s11/s11-01.ogg")
+    numbers = dict(map(str.split, (model / "graph/words.txt").read_text().splitlines()))
+    lines = [line.split("\t") for line in (model / "lm.arpa").read_text().splitlines()]
+    for fields in (fields for fields in lines if len(fields) > 1):
+        fields[0] = "-30" if fields[1].endswith("please") else fields[0]
+        fields[1] = " ".join(numbers[word] for word in fields[1].split())
+    (model / "rescore").mkdir()
+    shop = Workshop(model, programs)
+    shop.write("new.arpa", map("\t".join, lines))
+    shop.run(
+        f"arpa-to-const-arpa --bos-symbol={numbers['<s>']} --eos-symbol={numbers['</s>']} new.arpa rescore/G.carpa"
+    )
+    shop.run("arpa2fst --disambig-symbol=#0 --read-symbol-table=graph/words.txt lm.arpa rescore/G.fst")
+    (model / "conf/model.conf").write_text((model / "conf/model.conf").read_text() + "--lattice-beam=12\n")
+    for folder, expected in ((DEMO / "vosk", True), (model, False)):
+        with vosk_decoder(folder, 15, None) as decoder:
+            words = decoder.decode("", *speech).words
+        assert ("behind" in words, "please" in words) == (True, expected)
 
 
 @needs_kaldi

@@ -6,6 +6,8 @@ from pathlib import Path
 
 from emofuse.digests import digest, file_stamp
 
+UNSETTLED: list[int] = []
+
 
 def corpus_version(record: Path) -> str:
     """A word that stays the same until a file changes that the last reading depended on."""
@@ -16,10 +18,13 @@ def corpus_version(record: Path) -> str:
     return recorded["version"] if stamps == recorded["stamps"] else digest([recorded["version"], stamps])
 
 
-def record_version(record: Path, version: str, sources: Iterable[str], started_ns: int) -> None:
-    """Note the sources' state. One that changed after the reading `started_ns` counts as unread."""
+def settled_stamps(sources: Iterable[str], started_ns: int) -> dict[str, list[int] | None]:
+    """The sources' state. One that changed after the reading began is UNSETTLED, which matches no file."""
     stamps = {path: file_stamp(path) for path in sources}
-    settled = {path: stamp if not stamp or stamp[2] < started_ns else [] for path, stamp in stamps.items()}
+    return {path: UNSETTLED if stamp and stamp[2] >= started_ns else stamp for path, stamp in stamps.items()}
+
+
+def record_version(record: Path, version: str, stamps: dict[str, list[int] | None]) -> None:
     draft = record.with_suffix(".draft")
-    draft.write_text(json.dumps({"version": version, "stamps": settled}))
+    draft.write_text(json.dumps({"version": version, "stamps": stamps}))
     draft.replace(record)
