@@ -1,4 +1,4 @@
-"""emofuse: how well emotion can be told from the voice, the recognised words and both."""
+# emofuse: how well emotion can be told from the voice, the recognised words and both.
 
 from snakemake.utils import min_version
 
@@ -6,6 +6,7 @@ min_version("9.27")
 
 
 include: "workflow/rules/common.smk"
+include: "workflow/rules/inputs.smk"
 include: "workflow/rules/corpus.smk"
 include: "workflow/rules/recognition.smk"
 include: "workflow/rules/acoustic.smk"
@@ -22,7 +23,9 @@ rule all:
     default_target: True
     input:
         after_planning([*rules.publish.output, rules.save_model.output.model]),
-        planned(lambda stages, _: [STUDY / "recognisers" / name for name in stages.trained if stages.kind(name) == "vosk"]),
+        planned(
+            lambda stages, _: [STUDY / "recognisers" / name for name in stages.trained if stages.kind(name) == "vosk"]
+        ),
 
 
 onstart:

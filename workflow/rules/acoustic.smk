@@ -1,4 +1,4 @@
-"""Acoustic features, and the SVM of each fold."""
+# Acoustic features, and the SVM of each fold.
 
 from emofuse.acoustic.features.catalogue import GROUPS
 
@@ -9,17 +9,18 @@ rule extract_features:
     """Every feature of one shard, from frames that are computed once."""
     input:
         shard=shard_file("shard"),
+        history=HISTORY,
     output:
         features=STUDY / "features/shards/{shard}.npz",
-    params:
-        settings=planned(lambda stages, _: SETTINGS["acoustic"]["features"] | {"band": stages.plan["band"]}),
-        code=code("extract_features"),
     log:
         log_file("extract_features/{shard}"),
     benchmark:
         timing_file("extract_features/{shard}")
     conda:
         ENVIRONMENT
+    params:
+        settings=planned(lambda stages, _: SETTINGS["acoustic"]["features"] | {"band": stages.plan["band"]}),
+        code=code("extract_features"),
     script:
         "../scripts/extract_features.py"
 
@@ -29,14 +30,14 @@ rule gather_features:
         shards=planned(lambda stages, _: expand(rules.extract_features.output.features, shard=stages.plan["shards"])),
     output:
         **{group: STUDY / f"features/{group}.parquet" for group in GROUPS},
-    params:
-        code=code("gather_features"),
     log:
         log_file("gather_features"),
     benchmark:
         timing_file("gather_features")
     conda:
         ENVIRONMENT
+    params:
+        code=code("gather_features"),
     script:
         "../scripts/gather_features.py"
 
@@ -47,15 +48,20 @@ rule import_features:
         labels=DESIGN["labels"],
     output:
         features=STUDY / "features/own/{group}.parquet",
-    params:
-        table=planned(lambda stages, w: {"path": SETTINGS["acoustic"]["tables"][w.group], "content": stages.plan["tables"][w.group]}),
-        code=code("import_features"),
     log:
         log_file("import_features/{group}"),
     benchmark:
         timing_file("import_features/{group}")
     conda:
         ENVIRONMENT
+    params:
+        table=planned(
+            lambda stages, w: {
+                "path": SETTINGS["acoustic"]["tables"][w.group],
+                "content": stages.plan["tables"][w.group],
+            }
+        ),
+        code=code("import_features"),
     script:
         "../scripts/import_features.py"
 
@@ -76,18 +82,18 @@ rule fit_acoustic:
     output:
         **ACOUSTIC_FILES,
         experiments=[STUDY / "scores/{system}/fold-{fold}.experiments.parquet"] * SVM_SETTINGS["experiments"],
-    wildcard_constraints:
-        system="acoustic",
-    params:
-        settings=SVM_SETTINGS,
-        seed=SETTINGS["seed"],
-        code=code("fit_acoustic"),
     log:
         log_file("fit_acoustic/{system}-{fold}"),
     benchmark:
         timing_file("fit_acoustic/{system}-{fold}")
+    wildcard_constraints:
+        system="acoustic",
     conda:
         ENVIRONMENT
+    params:
+        settings=SVM_SETTINGS,
+        seed=SETTINGS["seed"],
+        code=code("fit_acoustic"),
     script:
         "../scripts/fit_acoustic.py"
 

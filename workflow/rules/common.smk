@@ -1,4 +1,4 @@
-"""The study, and the few helpers that every stage's rules use."""
+# The study, and the few helpers that every stage's rules use.
 
 import json
 import os
@@ -36,6 +36,12 @@ except InputError as error:
 
 STUDY = Path("results") / SETTINGS["name"]
 ENVIRONMENT = str(PROJECT / "envs/emofuse.yaml")
+# Snakemake's notes on each file's settings and code are in .snakemake/. Without them it would take every old file for
+# right. So the first jobs of each stage have this as an input, and rerun if that folder is younger than their results.
+HISTORY = Path(".snakemake/emofuse-history")
+if not HISTORY.exists():
+    HISTORY.parent.mkdir(exist_ok=True)
+    HISTORY.touch()
 STUDY_LOCK = FileLock(STUDY / ".lock")
 
 
@@ -98,98 +104,3 @@ def after_planning(files):
 def planned(choose):
     """An input or parameter that depends on the plan: `choose` takes the stages and the wildcards."""
     return lambda wildcards: choose(stages(), wildcards)
-
-
-def per_source(pattern, sources=lambda stages: stages.sources):
-    return planned(lambda stages, _: [str(pattern).format(source=source) for source in sources(stages)])
-
-
-def shard_file(wildcard):
-    """A shard is named by its content, so its date means nothing."""
-    return ancient(planned(lambda _, wildcards: STUDY / f"corpus/shards/{wildcards[wildcard]}.json"))
-
-
-def hypothesis_files(source, beams):
-    if source == REFERENCE:
-        return []
-    return [STUDY / f"hypotheses/{source}/beam-{beam}.parquet" for beam in beams]
-
-
-def widest_words(stages, source):
-    return (hypothesis_files(source, stages.beams(source)) or [STUDY / "corpus/transcripts.parquet"])[-1]
-
-
-def of_recogniser(choose):
-    """`choose` takes the recogniser's settings and its part of the plan."""
-    return planned(lambda stages, w: choose(SETTINGS["recognisers"][w.recogniser], stages.plan["recognisers"][w.recogniser]))
-
-
-def model_folder(recogniser, model):
-    """Where a trained model is. A ready one is no input, since it is named by its files' content."""
-    planned_part = stages().plan["recognisers"][recogniser]
-    return [] if planned_part["folder"] else [STUDY / f"models/{planned_part['kind']}/{model}"]
-
-
-def ready_model(wildcards, input):
-    """Snakemake does not track a parameter that takes `input`, so moving a model decodes nothing."""
-    return stages().plan["recognisers"][wildcards.recogniser]["folder"]
-
-
-def background_model(wildcards):
-    for planned_part in stages().plan["recognisers"].values():
-        if wildcards.model in planned_part["models"] and planned_part["background"]:
-            return [STUDY / f"models/gmm/{planned_part['background']}"]
-    return []
-
-
-def decoded_shards(wildcards):
-    kind, models = (stages().plan["recognisers"][wildcards.recogniser][key] for key in ("kind", "models"))
-    folder = STUDY / f"hypotheses/{wildcards.recogniser}/shards"
-    if kind == "imported":
-        return [folder / "imported.json"]
-    return [folder / f"{kind}-{model}-{shard}-beam-{wildcards.beam}.json" for model in models for shard in models[model]]
-
-
-def per_fold(patterns, system="acoustic"):
-    return planned(lambda stages, _: expand(patterns, fold=stages.plan["folds"] * stages.acoustic, system=system))
-
-
-def voice_files(stages, ending):
-    """The scores or the choices of every system that listens to the voice."""
-    systems = Systems(stages)
-    return [
-        STUDY / f"scores/{name}/{part}{ending}.parquet"
-        for name in systems.voice + systems.normalised
-        for part in ([f"fold-{fold}" for fold in stages.plan["folds"]] if name.startswith("acoustic") else ["folds"])
-    ]
-
-
-def embedding_shards(stages, systems):
-    digests = {stages.plan["pretrained"][Systems(stages).embeddings[name.removesuffix(NORMALISED)]]["digest"] for name in systems}
-    return [STUDY / f"features/embeddings/{digest}/{shard}.npz" for digest in sorted(digests) for shard in stages.plan["shards"]]
-
-
-def sentence_files(stages, sources, widest_only=False):
-    if "encoder" not in SETTINGS["words"]:
-        return []
-    folder = STUDY / "features/sentences" / stages.plan["pretrained"][SETTINGS["words"]["encoder"]]["digest"]
-    return [folder / f"{source}/beam-{beam}.npz" for source in sources for beam in stages.beams(source)[-1 if widest_only else 0 :]]
-
-
-def pretrained_folder(wildcards, input):
-    """Like `ready_model`, this is not tracked."""
-    return next(each["folder"] for each in stages().plan["pretrained"].values() if each["digest"] == wildcards.model)
-
-
-def if_final_has(kind, choose):
-    """Inputs that the saved model needs only if its system has a part of this kind."""
-
-    def files(stages, _):
-        parts = [name for name in Systems(stages).final_parts if name.startswith(kind)]
-        return choose(stages, parts) if parts else []
-
-    return planned(files)
-
-
-def final_recogniser(stages, name):
-    return model_folder(name, stages.plan["recognisers"][name]["final"]) if name in stages.trained else []

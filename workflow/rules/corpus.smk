@@ -1,9 +1,9 @@
-"""From a manifest or a corpus folder to tables, folds and the plan of shards."""
+# From a manifest or a corpus folder to tables, folds and the plan of shards.
 
 
 checkpoint read_corpus:
-    """Check the corpus, and plan the jobs. Only audio files that have changed are read."""
-    localrule: True
+    input:
+        history=HISTORY,
     output:
         plan=STUDY / "corpus/plan.json",
         audio=STUDY / "corpus/audio.parquet",
@@ -13,16 +13,18 @@ checkpoint read_corpus:
         skipped=STUDY / "corpus/skipped.parquet",
         folds=STUDY / "corpus/folds.parquet",
         shards=directory(STUDY / "corpus/shards"),
-    params:
-        study=planning_settings(SETTINGS),
-        version=corpus_version(STUDY / "corpus/sources.json"),
-        code=code("read_corpus"),
     log:
         log_file("read_corpus"),
     benchmark:
         timing_file("read_corpus")
+    """Check the corpus, and plan the jobs. Only audio files that have changed are read."""
+    localrule: True
     conda:
         ENVIRONMENT
+    params:
+        study=planning_settings(SETTINGS),
+        version=corpus_version(STUDY / "corpus/sources.json"),
+        code=code("read_corpus"),
     script:
         "../scripts/read_corpus.py"
 

@@ -1,4 +1,4 @@
-"""Rebuilding the demo's corpus and recogniser: `snakemake rebuild_demo`. No study depends on these rules."""
+# Rebuilding the demo's corpus and recogniser: `snakemake rebuild_demo`. No study depends on these rules.
 
 from emofuse.demo.speakers import RECOGNISER_SPEAKERS, STUDY_SPEAKERS
 
@@ -8,14 +8,14 @@ DEMO_BUILD = STUDY / "build"
 rule speak_lines:
     output:
         lines=directory(DEMO_BUILD / "spoken/{speaker}"),
-    params:
-        code=code("speak_lines"),
     log:
         log_file("speak_lines/{speaker}"),
     benchmark:
         timing_file("speak_lines/{speaker}")
     conda:
         ENVIRONMENT
+    params:
+        code=code("speak_lines"),
     script:
         "../scripts/speak_lines.py"
 
@@ -28,14 +28,14 @@ rule assemble_demo:
         corpus=directory(DEMO_BUILD / "corpus"),
         recogniser_corpus=directory(DEMO_BUILD / "recogniser-corpus"),
         utterances=DEMO_BUILD / "recogniser-corpus.json",
-    params:
-        code=code("assemble_demo"),
     log:
         log_file("assemble_demo"),
     benchmark:
         timing_file("assemble_demo")
     conda:
         ENVIRONMENT
+    params:
+        code=code("assemble_demo"),
     script:
         "../scripts/assemble_demo.py"
 
@@ -57,11 +57,11 @@ rule rebuild_demo:
     input:
         corpus=rules.assemble_demo.output.corpus,
         vosk=rules.train_demo_model.output.model,
-    params:
-        target={"folder": str(PROJECT / "resources/demo")},
     log:
         log_file("rebuild_demo"),
     conda:
         ENVIRONMENT
+    params:
+        target={"folder": str(PROJECT / "resources/demo")},
     script:
         "../scripts/rebuild_demo.py"

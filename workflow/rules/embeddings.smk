@@ -1,21 +1,22 @@
-"""Pretrained encoders of speech and of text. Each is named by its files' content."""
+# Pretrained encoders of speech and of text. Each is named by its files' content.
 
 
 rule embed_speech:
     input:
         shard=shard_file("shard"),
+        history=HISTORY,
     output:
         embeddings=STUDY / "features/embeddings/{model}/{shard}.npz",
-    params:
-        folder=pretrained_folder,
-        band=planned(lambda stages, _: stages.plan["band"]),
-        code=code("embed_speech"),
     log:
         log_file("embed_speech/{model}-{shard}"),
     benchmark:
         timing_file("embed_speech/{model}-{shard}")
     conda:
         ENVIRONMENT
+    params:
+        folder=pretrained_folder,
+        band=planned(lambda stages, _: stages.plan["band"]),
+        code=code("embed_speech"),
     script:
         "../scripts/embed_speech.py"
 
@@ -28,14 +29,14 @@ rule fit_probes:
     output:
         scores=STUDY / "scores/{system}/folds.parquet",
         choices=STUDY / "scores/{system}/folds.choices.parquet",
-    params:
-        code=code("fit_probes"),
     log:
         log_file("fit_probes/{system}"),
     benchmark:
         timing_file("fit_probes/{system}")
     conda:
         ENVIRONMENT
+    params:
+        code=code("fit_probes"),
     script:
         "../scripts/fit_probes.py"
 
@@ -45,14 +46,14 @@ rule embed_sentences:
         words=planned(lambda _, wildcards: hypothesis_files(wildcards.source, [wildcards.beam]) or [CORPUS.transcripts]),
     output:
         embeddings=STUDY / "features/sentences/{model}/{source}/beam-{beam}.npz",
-    params:
-        folder=pretrained_folder,
-        code=code("embed_sentences"),
     log:
         log_file("embed_sentences/{model}-{source}-{beam}"),
     benchmark:
         timing_file("embed_sentences/{model}-{source}-{beam}")
     conda:
         ENVIRONMENT
+    params:
+        folder=pretrained_folder,
+        code=code("embed_sentences"),
     script:
         "../scripts/embed_sentences.py"

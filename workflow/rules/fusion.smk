@@ -1,4 +1,4 @@
-"""Fusion. Apart from the early kind, it reads the subsystems' scores and refits nothing beneath it."""
+# Fusion. Apart from the early kind, it reads the subsystems' scores and refits nothing beneath it.
 
 
 rule fuse:
@@ -13,17 +13,17 @@ rule fuse:
         **tables("choices"),
         scores=STUDY / "scores/systems.parquet",
         chosen=STUDY / "scores/choices.parquet",
-    params:
-        fusions=planned(lambda stages, _: Systems(stages).fusions),
-        final=planned(lambda stages, _: stages.plan["final"]),
-        notes=NOTES,
-        code=code("fuse"),
     log:
         log_file("fuse"),
     benchmark:
         timing_file("fuse")
     conda:
         ENVIRONMENT
+    params:
+        fusions=planned(lambda stages, _: Systems(stages).fusions),
+        final=planned(lambda stages, _: stages.plan["final"]),
+        notes=NOTES,
+        code=code("fuse"),
     script:
         "../scripts/fuse.py"
 
@@ -36,15 +36,15 @@ rule compare_fusions:
         words=rules.classify_words.output.scores,
     output:
         measures=STUDY / "scores/fusion/{source}.late.parquet",
-    params:
-        seed=SETTINGS["seed"],
-        code=code("compare_fusions"),
     log:
         log_file("compare_fusions/{source}"),
     benchmark:
         timing_file("compare_fusions/{source}")
     conda:
         ENVIRONMENT
+    params:
+        seed=SETTINGS["seed"],
+        code=code("compare_fusions"),
     script:
         "../scripts/compare_fusions.py"
 
@@ -58,17 +58,17 @@ rule fuse_early:
     output:
         measures=STUDY / "scores/fusion/{source}.early.parquet",
         group=STUDY / "scores/fusion/{source}.group.parquet",
-    params:
-        beam=planned(lambda stages, wildcards: stages.beams(wildcards.source)[-1]),
-        settings=SVM_SETTINGS,
-        words={"salience": SETTINGS["words"]["salience"]},
-        seed=SETTINGS["seed"],
-        code=code("fuse_early"),
     log:
         log_file("fuse_early/{source}"),
     benchmark:
         timing_file("fuse_early/{source}")
     conda:
         ENVIRONMENT
+    params:
+        beam=planned(lambda stages, wildcards: stages.beams(wildcards.source)[-1]),
+        settings=SVM_SETTINGS,
+        words={"salience": SETTINGS["words"]["salience"]},
+        seed=SETTINGS["seed"],
+        code=code("fuse_early"),
     script:
         "../scripts/fuse_early.py"

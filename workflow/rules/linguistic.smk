@@ -1,4 +1,4 @@
-"""The word classifiers."""
+# The word classifiers.
 
 
 rule classify_words:
@@ -8,7 +8,9 @@ rule classify_words:
         hypotheses=planned(lambda stages, wildcards: hypothesis_files(wildcards.source, stages.beams(wildcards.source))),
         references=planned(lambda stages, _: [CORPUS.transcripts] * stages.plan["all_transcripts"]),
         sentences=planned(
-            lambda stages, wildcards: sentence_files(stages, [wildcards.source] + [REFERENCE] * stages.plan["all_transcripts"])
+            lambda stages, wildcards: sentence_files(
+                stages, [wildcards.source] + [REFERENCE] * stages.plan["all_transcripts"]
+            )
         ),
         errors=planned(
             lambda stages, wildcards: [rules.score_words.output.errors.format(**wildcards)]
@@ -18,17 +20,17 @@ rule classify_words:
         scores=STUDY / "scores/words/{source}.parquet",
         decisions=STUDY / "scores/words/{source}.decisions.parquet",
         choices=STUDY / "scores/words/{source}.choices.parquet",
-    params:
-        beams=planned(lambda stages, wildcards: stages.beams(wildcards.source)),
-        classifiers=planned(lambda stages, wildcards: stages.classifiers(wildcards.source)),
-        settings=SETTINGS["words"],
-        code=code("classify_words"),
     log:
         log_file("classify_words/{source}"),
     benchmark:
         timing_file("classify_words/{source}")
     conda:
         ENVIRONMENT
+    params:
+        beams=planned(lambda stages, wildcards: stages.beams(wildcards.source)),
+        classifiers=planned(lambda stages, wildcards: stages.classifiers(wildcards.source)),
+        settings=SETTINGS["words"],
+        code=code("classify_words"),
     script:
         "../scripts/classify_words.py"
 
@@ -40,16 +42,16 @@ rule study_salience:
         words=planned(lambda stages, _: [widest_words(stages, source) for source in stages.real_sources]),
     output:
         **tables("ngram-orders", "salient-words"),
-    params:
-        sources=planned(lambda stages, _: stages.real_sources),
-        settings=SETTINGS["words"],
-        notes=NOTES,
-        code=code("study_salience"),
     log:
         log_file("study_salience"),
     benchmark:
         timing_file("study_salience")
     conda:
         ENVIRONMENT
+    params:
+        sources=planned(lambda stages, _: stages.real_sources),
+        settings=SETTINGS["words"],
+        notes=NOTES,
+        code=code("study_salience"),
     script:
         "../scripts/study_salience.py"

@@ -1,4 +1,4 @@
-"""What a study leaves behind for new audio."""
+# What a study leaves behind for new audio.
 
 
 rule save_model:
@@ -10,19 +10,21 @@ rule save_model:
         features=if_final_has("acoustic", lambda stages, _: FEATURES),
         embeddings=if_final_has("embedding", embedding_shards),
         words=if_final_has("words", lambda stages, _: [widest_words(stages, stages.real_sources[0])]),
-        sentences=if_final_has("words", lambda stages, _: sentence_files(stages, stages.real_sources[:1], widest_only=True)),
+        sentences=if_final_has(
+            "words", lambda stages, _: sentence_files(stages, stages.real_sources[:1], widest_only=True)
+        ),
         recogniser=if_final_has("words", lambda stages, _: final_recogniser(stages, stages.real_sources[0])),
     output:
         model=directory(STUDY / "model"),
-    params:
-        study=SETTINGS,
-        code=code("save_model"),
     log:
         log_file("save_model"),
     benchmark:
         timing_file("save_model")
     conda:
         ENVIRONMENT
+    params:
+        study=SETTINGS,
+        code=code("save_model"),
     script:
         "../scripts/save_model.py"
 
@@ -33,13 +35,13 @@ rule export_recogniser:
         model=planned(lambda stages, wildcards: final_recogniser(stages, wildcards.recogniser)),
     output:
         folder=directory(STUDY / "recognisers/{recogniser}"),
-    params:
-        code=code("export_recogniser"),
     log:
         log_file("export_recogniser/{recogniser}"),
     benchmark:
         timing_file("export_recogniser/{recogniser}")
     conda:
         ENVIRONMENT
+    params:
+        code=code("export_recogniser"),
     script:
         "../scripts/export_recogniser.py"

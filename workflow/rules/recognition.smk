@@ -1,23 +1,23 @@
-"""Training recognisers, decoding at each beam, and counting word errors."""
+# Training recognisers, decoding at each beam, and counting word errors.
 
 KALDI_ENVIRONMENT = PROJECT / "envs/kaldi.yaml"
 KALDI_VERSION = {"kaldi": SETTINGS.get("kaldi") or file_digest(KALDI_ENVIRONMENT)}
 
 
 rule install_kaldi:
-    """Install Kaldi into the user's cache unless it is there, and note where. This runs before each round of training."""
-    localrule: True
     output:
         programs=temp(STUDY / "models/kaldi-folder.txt"),
-    params:
-        kaldi={"own": SETTINGS.get("kaldi"), "environment": str(KALDI_ENVIRONMENT)},
-        code=code("install_kaldi"),
     log:
         log_file("install_kaldi"),
     benchmark:
         timing_file("install_kaldi")
+    """Install Kaldi into the user's cache unless it is there, and note where. This runs before each round of training."""
+    localrule: True
     conda:
         ENVIRONMENT
+    params:
+        kaldi={"own": SETTINGS.get("kaldi"), "environment": str(KALDI_ENVIRONMENT)},
+        code=code("install_kaldi"),
     script:
         "../scripts/install_kaldi.py"
 
@@ -29,20 +29,21 @@ rule train_vosk:
     """Train a Vosk model. It is named by all that it learns from, so recognisers that agree on that share it."""
     input:
         training=shard_file("model"),
+        history=HISTORY,
         programs=KALDI,
     output:
         model=directory(STUDY / "models/vosk/{model}"),
-    priority: 1
-    params:
-        seed=SETTINGS["seed"],
-        kaldi=KALDI_VERSION,
-        code=code("train_vosk"),
     log:
         log_file("train_vosk/{model}"),
     benchmark:
         timing_file("train_vosk/{model}")
+    priority: 1
     conda:
         ENVIRONMENT
+    params:
+        seed=SETTINGS["seed"],
+        kaldi=KALDI_VERSION,
+        code=code("train_vosk"),
     script:
         "../scripts/train_vosk.py"
 
@@ -51,20 +52,21 @@ rule train_gmm:
     """Train the papers' recogniser, or adapt a background model, which this rule trains too."""
     input:
         training=shard_file("model"),
+        history=HISTORY,
         background=background_model,
         programs=KALDI,
     output:
         model=directory(STUDY / "models/gmm/{model}"),
-    priority: 1
-    params:
-        kaldi=KALDI_VERSION,
-        code=code("train_gmm"),
     log:
         log_file("train_gmm/{model}"),
     benchmark:
         timing_file("train_gmm/{model}")
+    priority: 1
     conda:
         ENVIRONMENT
+    params:
+        kaldi=KALDI_VERSION,
+        code=code("train_gmm"),
     script:
         "../scripts/train_gmm.py"
 
@@ -73,18 +75,19 @@ rule decode_vosk:
     """Decode one shard at one beam, with word confidences."""
     input:
         shard=shard_file("shard"),
+        history=HISTORY,
         trained=lambda wildcards: model_folder(wildcards.recogniser, wildcards.model),
     output:
         decoded=STUDY / "hypotheses/{recogniser}/shards/vosk-{model}-{shard}-beam-{beam}.json",
-    params:
-        ready=ready_model,
-        code=code("decode_vosk"),
     log:
         log_file("decode_vosk/{recogniser}-{model}-{shard}-{beam}"),
     benchmark:
         timing_file("decode_vosk/{recogniser}-{model}-{shard}-{beam}")
     conda:
         ENVIRONMENT
+    params:
+        ready=ready_model,
+        code=code("decode_vosk"),
     script:
         "../scripts/decode_vosk.py"
 
@@ -93,19 +96,20 @@ rule decode_lattices:
     """Decode one shard at one beam with a GMM, adapting to its speakers."""
     input:
         shard=shard_file("shard"),
+        history=HISTORY,
         model=rules.train_gmm.output.model,
         programs=KALDI,
     output:
         lattices=STUDY / "lattices/{model}-{shard}-{speakers,known|clustered}-beam-{beam}.ark",
         cost=STUDY / "lattices/{model}-{shard}-{speakers,known|clustered}-beam-{beam}.cost.json",
-    params:
-        code=code("decode_lattices"),
     log:
         log_file("decode_lattices/{model}-{shard}-{speakers}-{beam}"),
     benchmark:
         timing_file("decode_lattices/{model}-{shard}-{speakers}-{beam}")
     conda:
         ENVIRONMENT
+    params:
+        code=code("decode_lattices"),
     script:
         "../scripts/decode_lattices.py"
 
@@ -114,22 +118,25 @@ rule read_lattices:
     """Words from lattices. Recognisers that differ only in these two weights share the lattices."""
     input:
         shard=shard_file("shard"),
+        history=HISTORY,
         model=rules.train_gmm.output.model,
         lattices=lambda wildcards: expand(
-            rules.decode_lattices.output, speakers=SETTINGS["recognisers"][wildcards.recogniser]["speakers"], **wildcards
+            rules.decode_lattices.output,
+            speakers=SETTINGS["recognisers"][wildcards.recogniser]["speakers"],
+            **wildcards,
         ),
         programs=KALDI,
     output:
         decoded=STUDY / "hypotheses/{recogniser}/shards/gmm-{model}-{shard}-beam-{beam}.json",
-    params:
-        weights=of_recogniser(lambda settings, _: {key: settings[key] for key in ("lm_weight", "insertion_penalty")}),
-        code=code("read_lattices"),
     log:
         log_file("read_lattices/{recogniser}-{model}-{shard}-{beam}"),
     benchmark:
         timing_file("read_lattices/{recogniser}-{model}-{shard}-{beam}")
     conda:
         ENVIRONMENT
+    params:
+        weights=of_recogniser(lambda settings, _: {key: settings[key] for key in ("lm_weight", "insertion_penalty")}),
+        code=code("read_lattices"),
     script:
         "../scripts/read_lattices.py"
 
@@ -137,18 +144,19 @@ rule read_lattices:
 rule decode_whisper:
     input:
         shard=shard_file("shard"),
+        history=HISTORY,
     output:
         decoded=STUDY / "hypotheses/{recogniser}/shards/whisper-{model}-{shard}-beam-inf.json",
-    params:
-        ready=ready_model,
-        language=of_recogniser(lambda settings, _: settings.get("language", SETTINGS.get("language"))),
-        code=code("decode_whisper"),
     log:
         log_file("decode_whisper/{recogniser}-{model}-{shard}"),
     benchmark:
         timing_file("decode_whisper/{recogniser}-{model}-{shard}")
     conda:
         ENVIRONMENT
+    params:
+        ready=ready_model,
+        language=of_recogniser(lambda settings, _: settings.get("language", SETTINGS.get("language"))),
+        code=code("decode_whisper"),
     script:
         "../scripts/decode_whisper.py"
 
@@ -159,15 +167,15 @@ rule import_hypotheses:
         skipped=CORPUS.skipped,
     output:
         decoded=STUDY / "hypotheses/{recogniser}/shards/imported.json",
-    params:
-        settings=of_recogniser(lambda settings, planned_part: settings | {"content": planned_part["final"]}),
-        code=code("import_hypotheses"),
     log:
         log_file("import_hypotheses/{recogniser}"),
     benchmark:
         timing_file("import_hypotheses/{recogniser}")
     conda:
         ENVIRONMENT
+    params:
+        settings=of_recogniser(lambda settings, planned_part: settings | {"content": planned_part["final"]}),
+        code=code("import_hypotheses"),
     script:
         "../scripts/import_hypotheses.py"
 
@@ -178,14 +186,14 @@ rule gather_hypotheses:
     output:
         hypotheses=STUDY / "hypotheses/{recogniser}/beam-{beam}.parquet",
         cost=STUDY / "hypotheses/{recogniser}/beam-{beam}.cost.json",
-    params:
-        code=code("gather_hypotheses"),
     log:
         log_file("gather_hypotheses/{recogniser}-{beam}"),
     benchmark:
         timing_file("gather_hypotheses/{recogniser}-{beam}")
     conda:
         ENVIRONMENT
+    params:
+        code=code("gather_hypotheses"),
     script:
         "../scripts/gather_hypotheses.py"
 
@@ -198,16 +206,16 @@ rule score_language_models:
         models=planned(lambda stages, _: [model_folder(name, model)[0] for name, model, _ in stages.trained_models]),
     output:
         **tables("language-models"),
-    params:
-        models=planned(lambda stages, _: stages.trained_models),
-        notes=NOTES,
-        code=code("score_language_models"),
     log:
         log_file("score_language_models"),
     benchmark:
         timing_file("score_language_models")
     conda:
         ENVIRONMENT
+    params:
+        models=planned(lambda stages, _: stages.trained_models),
+        notes=NOTES,
+        code=code("score_language_models"),
     script:
         "../scripts/score_language_models.py"
 
@@ -218,16 +226,16 @@ rule simulate_errors:
         transcripts=CORPUS.transcripts,
     output:
         hypotheses=STUDY / "hypotheses" / SIMULATED / "beam-{beam}.parquet",
-    params:
-        shares={kind: SETTINGS["simulation"][kind] for kind in ("deletions", "insertions")},
-        seed=SETTINGS["seed"],
-        code=code("simulate_errors"),
     log:
         log_file("simulate_errors/{beam}"),
     benchmark:
         timing_file("simulate_errors/{beam}")
     conda:
         ENVIRONMENT
+    params:
+        shares={kind: SETTINGS["simulation"][kind] for kind in ("deletions", "insertions")},
+        seed=SETTINGS["seed"],
+        code=code("simulate_errors"),
     script:
         "../scripts/simulate_errors.py"
 
@@ -239,15 +247,15 @@ rule score_words:
         hypotheses=planned(lambda stages, wildcards: hypothesis_files(wildcards.source, stages.beams(wildcards.source))),
     output:
         errors=STUDY / "word-errors/{source}.parquet",
-    params:
-        beams=planned(lambda stages, wildcards: stages.beams(wildcards.source)),
-        unit=SETTINGS["accuracy_unit"],
-        code=code("score_words"),
     log:
         log_file("score_words/{source}"),
     benchmark:
         timing_file("score_words/{source}")
     conda:
         ENVIRONMENT
+    params:
+        beams=planned(lambda stages, wildcards: stages.beams(wildcards.source)),
+        unit=SETTINGS["accuracy_unit"],
+        code=code("score_words"),
     script:
         "../scripts/score_words.py"

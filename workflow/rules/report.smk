@@ -1,4 +1,4 @@
-"""Tables, figures and the report."""
+# Tables, figures and the report.
 
 SOURCES = planned(lambda stages, _: stages.sources)
 
@@ -13,17 +13,17 @@ rule tabulate_systems:
     output:
         **tables("corpus", "skipped", "scores", "predictions", "confusion", "recalls", "operating-points"),
         **tables(*["published"] * bool(SETTINGS["published"])),
-    params:
-        target=planned(lambda stages, _: {"class": stages.plan["target"]}),
-        published=SETTINGS["published"],
-        notes=NOTES,
-        code=code("tabulate_systems"),
     log:
         log_file("tabulate_systems"),
     benchmark:
         timing_file("tabulate_systems")
     conda:
         ENVIRONMENT
+    params:
+        target=planned(lambda stages, _: {"class": stages.plan["target"]}),
+        published=SETTINGS["published"],
+        notes=NOTES,
+        code=code("tabulate_systems"),
     script:
         "../scripts/tabulate_systems.py"
 
@@ -33,15 +33,15 @@ rule tabulate_ranking:
         ranking=after_planning(rules.fit_acoustic.output.ranking.format(fold="all", system="acoustic")),
     output:
         **tables("feature-ranking"),
-    params:
-        notes=NOTES,
-        code=code("tabulate_ranking"),
     log:
         log_file("tabulate_ranking"),
     benchmark:
         timing_file("tabulate_ranking")
     conda:
         ENVIRONMENT
+    params:
+        notes=NOTES,
+        code=code("tabulate_ranking"),
     script:
         "../scripts/tabulate_ranking.py"
 
@@ -53,15 +53,15 @@ rule tabulate_acoustic:
         linguistic=per_source(rules.fuse_early.output.group, lambda stages: stages.early_fusion_sources[:1]),
     output:
         **tables("feature-groups", "feature-count", "kernels", "balancing"),
-    params:
-        notes=NOTES,
-        code=code("tabulate_acoustic"),
     log:
         log_file("tabulate_acoustic"),
     benchmark:
         timing_file("tabulate_acoustic")
     conda:
         ENVIRONMENT
+    params:
+        notes=NOTES,
+        code=code("tabulate_acoustic"),
     script:
         "../scripts/tabulate_acoustic.py"
 
@@ -75,17 +75,17 @@ rule tabulate_words:
     output:
         **tables("sweep", "words-by-beam", "word-classifiers", "recognisers", "answer"),
         accuracy=STUDY / "scores/accuracy.parquet",
-    params:
-        sources=SOURCES,
-        margin=SETTINGS["margin"],
-        notes=NOTES,
-        code=code("tabulate_words"),
     log:
         log_file("tabulate_words"),
     benchmark:
         timing_file("tabulate_words")
     conda:
         ENVIRONMENT
+    params:
+        sources=SOURCES,
+        margin=SETTINGS["margin"],
+        notes=NOTES,
+        code=code("tabulate_words"),
     script:
         "../scripts/tabulate_words.py"
 
@@ -97,15 +97,15 @@ rule tabulate_fusion:
         accuracy=rules.tabulate_words.output.accuracy,
     output:
         **tables("fusion", "fusion-by-beam"),
-    params:
-        notes=NOTES,
-        code=code("tabulate_fusion"),
     log:
         log_file("tabulate_fusion"),
     benchmark:
         timing_file("tabulate_fusion")
     conda:
         ENVIRONMENT
+    params:
+        notes=NOTES,
+        code=code("tabulate_fusion"),
     script:
         "../scripts/tabulate_fusion.py"
 
@@ -117,16 +117,16 @@ rule tabulate_differences:
         decisions=per_source(rules.classify_words.output.decisions),
     output:
         **tables("differences"),
-    params:
-        sources=SOURCES,
-        notes=NOTES,
-        code=code("tabulate_differences"),
     log:
         log_file("tabulate_differences"),
     benchmark:
         timing_file("tabulate_differences")
     conda:
         ENVIRONMENT
+    params:
+        sources=SOURCES,
+        notes=NOTES,
+        code=code("tabulate_differences"),
     script:
         "../scripts/tabulate_differences.py"
 
@@ -136,21 +136,22 @@ rule tabulate_cost:
         audio=CORPUS.audio,
         costs=planned(
             lambda stages, _: [
-                rules.gather_hypotheses.output.cost.format(recogniser=name, beam=beam) for name, beam in stages.decodings
+                rules.gather_hypotheses.output.cost.format(recogniser=name, beam=beam)
+                for name, beam in stages.decodings
             ]
         ),
     output:
         cost=table("decoding-cost"),
-    params:
-        decodings=planned(lambda stages, _: stages.decodings),
-        notes=NOTES,
-        code=code("tabulate_cost"),
     log:
         log_file("tabulate_cost"),
     benchmark:
         timing_file("tabulate_cost")
     conda:
         ENVIRONMENT
+    params:
+        decodings=planned(lambda stages, _: stages.decodings),
+        notes=NOTES,
+        code=code("tabulate_cost"),
     script:
         "../scripts/tabulate_cost.py"
 
@@ -161,16 +162,16 @@ rule draw_figure:
     output:
         png=report(STUDY / "figures/{figure}.png", category="Figures"),
         pdf=STUDY / "figures/{figure}.pdf",
-    params:
-        unit=SETTINGS["accuracy_unit"],
-        notes=NOTES,
-        code=code("draw_figure"),
     log:
         log_file("draw_figure/{figure}"),
     benchmark:
         timing_file("draw_figure/{figure}")
     conda:
         ENVIRONMENT
+    params:
+        unit=SETTINGS["accuracy_unit"],
+        notes=NOTES,
+        code=code("draw_figure"),
     script:
         "../scripts/draw_figure.py"
 
@@ -185,15 +186,15 @@ rule publish:
         page=report(STUDY / "report.html", category="Report"),
         summary=STUDY / "summary.txt",
         latex=directory(STUDY / "latex"),
-    params:
-        study=SETTINGS,
-        template=file_digest(PACKAGE / "report/page.html.jinja"),
-        code=code("publish"),
     log:
         log_file("publish"),
     benchmark:
         timing_file("publish")
     conda:
         ENVIRONMENT
+    params:
+        study=SETTINGS,
+        template=file_digest(PACKAGE / "report/page.html.jinja"),
+        code=code("publish"),
     script:
         "../scripts/publish.py"
