@@ -1,6 +1,7 @@
 # From a manifest or a corpus folder to tables, folds and the plan of shards.
 
 
+# Check the corpus, and plan the jobs. Only audio files that have changed are read.
 checkpoint read_corpus:
     input:
         history=HISTORY,
@@ -17,7 +18,6 @@ checkpoint read_corpus:
         log_file("read_corpus"),
     benchmark:
         timing_file("read_corpus")
-    """Check the corpus, and plan the jobs. Only audio files that have changed are read."""
     localrule: True
     conda:
         ENVIRONMENT

@@ -4,6 +4,7 @@ KALDI_ENVIRONMENT = PROJECT / "envs/kaldi.yaml"
 KALDI_VERSION = {"kaldi": SETTINGS.get("kaldi") or file_digest(KALDI_ENVIRONMENT)}
 
 
+# Install Kaldi into the user's cache unless it is there, and note where. This runs before each round of training.
 rule install_kaldi:
     output:
         programs=temp(STUDY / "models/kaldi-folder.txt"),
@@ -11,7 +12,6 @@ rule install_kaldi:
         log_file("install_kaldi"),
     benchmark:
         timing_file("install_kaldi")
-    """Install Kaldi into the user's cache unless it is there, and note where. This runs before each round of training."""
     localrule: True
     conda:
         ENVIRONMENT
