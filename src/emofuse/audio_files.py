@@ -96,7 +96,7 @@ class _Mp4File:
         if not container.streams.audio:
             raise UnreadableError("has no sound track")
         self._container, self._stream = container, container.streams.audio[0]
-        self.rate, self.channels = self._stream.rate, self._stream.layout.nb_channels
+        self.rate, self.channels = self._stream.codec_context.rate, self._stream.codec_context.layout.nb_channels
         seconds = (
             self._stream.duration * self._stream.time_base if self._stream.duration else (container.duration or 0) / 1e6
         )
