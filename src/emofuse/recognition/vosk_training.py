@@ -14,12 +14,13 @@ from emofuse.recognition.training_set import TrainingSet
 DECODER_OPTIONS = (
     "--beam=13",
     "--min-active=200",
-    "--max-active=7000",
     "--lattice-beam=4",
     "--acoustic-scale=0.1",
     "--frame-subsampling-factor=1",
     f"--endpoint.silence-phones={SILENCE}",
 )
+# At a wide beam a small graph is active all over, which triples the time and gains no accuracy.
+ACTIVE_PER_WORD, FEWEST_ACTIVE, MOST_ACTIVE = 5, 500, 7000
 LAYOUT = {
     "network.mdl": "am/final.mdl",
     "mfcc.conf": "conf/mfcc.conf",
@@ -40,7 +41,8 @@ def train_vosk_model(training: TrainingSet, folder: Path, programs: Path, seed: 
         train_network(shop, aligner, seed)
         write_language_model(shop, lexicon, training)
         write_graph(shop, aligner)
-        shop.write("model.conf", DECODER_OPTIONS)
+        most_active = min(max(ACTIVE_PER_WORD * len(lexicon.word_ids), FEWEST_ACTIVE), MOST_ACTIVE)
+        shop.write("model.conf", [*DECODER_OPTIONS, f"--max-active={most_active}"])
         for made, place in LAYOUT.items():
             (folder / place).parent.mkdir(parents=True, exist_ok=True)
             shutil.move(shop.folder / made, folder / place)
