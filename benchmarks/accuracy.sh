@@ -7,13 +7,14 @@ data=$(realpath "${EMOFUSE_DATA:-$root/../shared/data}")
 options=("$@")
 
 study() {
-    printf '%s\n' "name: $1" 'folds: {count: 12}' 'embeddings: [openai/whisper-base]' "${@:2}" >"$1.yaml"
+    printf '%s\n' "name: $1" 'folds: {count: 12}' "embeddings: [openai/whisper-${size:-base}]" "${@:2}" >"$1.yaml"
     python -m emofuse run "$1.yaml" "${options[@]}"
 }
 quick='acoustic: {experiments: false}'
 
 for corpus in ravdess emodb; do
     study "$corpus-anger" "corpus: {path: '$data/$corpus'}" 'speaker_normalisation: true' "$quick"
+    size=small study "$corpus-anger-small" "corpus: {path: '$data/$corpus'}" "$quick"
 done
 for corpus in emodb ravdess; do
     study "$corpus-all" "corpus: {path: '$data/$corpus', columns: {label: emotion}}" "$quick"
