@@ -34,7 +34,7 @@ def assert_agrees(found, expected):
 
 
 def printed(done):
-    return pd.read_csv(io.StringIO(done.stdout)).fillna({"label": "", "note": ""})
+    return pd.read_csv(io.StringIO(done.stdout), dtype={"label": str, "note": str}).fillna({"label": "", "note": ""})
 
 
 @pytest.fixture(scope="module")

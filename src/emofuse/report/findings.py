@@ -52,7 +52,7 @@ def _fusion(differences: pd.DataFrame) -> Iterator[str]:
     for row in differences[differences.comparison == "fusion - acoustic"].itertuples():
         verdict = "helps" if row.low > 0 else "does harm" if row.high < 0 else "is not shown to help"
         change = with_interval(row.difference, row.low, row.high)
-        yield f"Adding the words to the voice {verdict}: UAR changes by {change} points."
+        yield f"Adding the words to the voice by rank fusion {verdict}: UAR changes by {change} points."
 
 
 def _references(classifiers: pd.DataFrame, chance: float) -> Iterator[str]:
