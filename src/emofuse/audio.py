@@ -5,10 +5,11 @@ from dataclasses import dataclass
 import numpy as np
 import soxr
 
-from emofuse.audio_files import open_audio
+from emofuse.audio_files import UnreadableError, open_audio
 
 LOWEST_RATE = 8_000
 WIDEBAND_RATE = 16_000
+TELEPHONE_RATE = 6_800  # holds the telephone band, up to 3,400 Hz
 LONGEST_UTTERANCE_SECONDS = 300
 INTEGER_TYPES = (np.uint8, np.int8, np.int16, np.int32)
 
@@ -22,6 +23,11 @@ class Clip:
     start: float | None = None
     end: float | None = None
     channel: int | None = None
+
+
+def check_rate(rate: int) -> None:
+    if rate < LOWEST_RATE:
+        raise UnreadableError(f"is sampled at {rate} Hz, under the lowest rate of {LOWEST_RATE} Hz")
 
 
 def read_clip(clip: Clip) -> tuple[np.ndarray, int]:

@@ -4,6 +4,7 @@ from typing import TYPE_CHECKING
 import pandas as pd
 
 from emofuse.corpus.shards import read_shard
+from emofuse.evaluation.folds import split_names
 from emofuse.jobs import logged
 from emofuse.recognition.perplexity import language_model_table
 from emofuse.report.tables import write_table
@@ -13,7 +14,7 @@ if TYPE_CHECKING:
 
 with logged(snakemake):
     spoken = pd.read_parquet(snakemake.input.audio).merge(pd.read_parquet(snakemake.input.transcripts), on="id")
-    spoken["split"] = spoken.test.map({False: "dev", True: "test"})
+    spoken["split"] = split_names(spoken)
     decoded = []
     for (name, _, shards), folder in zip(snakemake.params.models, snakemake.input.models, strict=True):
         ids = [clip["id"] for shard in shards for clip in read_shard(Path(snakemake.input.shards) / f"{shard}.json")]

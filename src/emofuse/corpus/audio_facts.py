@@ -22,6 +22,12 @@ def audio_facts(entries: list[Entry], cache: Path | None) -> pd.DataFrame:
     return pd.DataFrame(rows, columns=["seconds", "wideband", "digest", "fault"]).astype({"fault": str, "digest": str})
 
 
+def fault_problems(utterances: pd.DataFrame) -> list[str]:
+    """A message for each entry whose audio facts hold a fault."""
+    faulty = utterances.dropna(subset="fault")
+    return [f"{row.place}: the audio {row.path} {row.fault}." for row in faulty.itertuples()]
+
+
 def _clip_facts(entry: Entry, recording: Recording | UnreadableError) -> dict[str, Any]:
     if isinstance(recording, UnreadableError):
         return {"fault": str(recording)}

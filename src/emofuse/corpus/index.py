@@ -6,7 +6,7 @@ from pathlib import Path
 
 import numpy as np
 
-from emofuse.audio import LONGEST_UTTERANCE_SECONDS, LOWEST_RATE
+from emofuse.audio import LONGEST_UTTERANCE_SECONDS, check_rate
 from emofuse.audio_files import UnreadableError, checked_blocks, open_audio
 from emofuse.bandwidth import is_wideband, long_term_spectrum
 from emofuse.digests import code_digest, file_digest, file_stamp
@@ -52,8 +52,7 @@ def too_long(seconds: float) -> str:
 def _examine(path: Path, used_whole: bool) -> Recording:
     stamp = file_stamp(path)
     with open_audio(path) as file:
-        if file.rate < LOWEST_RATE:
-            raise UnreadableError(f"is sampled at {file.rate} Hz, under the lowest rate of {LOWEST_RATE} Hz")
+        check_rate(file.rate)
         if used_whole and file.frames > LONGEST_UTTERANCE_SECONDS * file.rate:
             raise UnreadableError(too_long(file.frames / file.rate))
         power = sum(map(long_term_spectrum, checked_blocks(file)), np.zeros(1))

@@ -3,13 +3,10 @@
 from pathlib import Path
 
 from emofuse.corpus.table import read_lines
-from emofuse.errors import InputError
 
 
 def read_keyed_lines(path: Path, problems: list[str]) -> dict[str, tuple[str, str]]:
     """For each id, its place and the rest of its line."""
-    if not path.is_file():
-        raise InputError(f"{path}: there is no such file.")
     found: dict[str, tuple[str, str]] = {}
     for number, line in enumerate(read_lines(path), start=1):
         if line.strip():

@@ -6,7 +6,7 @@ from typing import Any
 
 import pandas as pd
 
-from emofuse.corpus.audio_facts import audio_facts
+from emofuse.corpus.audio_facts import audio_facts, fault_problems
 from emofuse.corpus.labelling import classes_of, is_test, one_spelling, speaker_problems
 from emofuse.corpus.layouts import list_corpus
 from emofuse.corpus.listing import Listing
@@ -89,9 +89,7 @@ def _read_part(settings: dict[str, Any], index_cache: Path | None, problems: lis
     )
     utterances = utterances.join(audio_facts(listed.entries, index_cache))
     if not settings["skip_unreadable"] and utterances.fault.notna().any():
-        problems += [
-            f"{row.place}: the audio {row.path} {row.fault}." for row in utterances.dropna(subset="fault").itertuples()
-        ]
+        problems += fault_problems(utterances)
         problems.append("To go on without such audio, and have it listed, set `skip_unreadable: true` for the corpus.")
     return listed, utterances
 

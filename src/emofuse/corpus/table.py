@@ -112,6 +112,8 @@ class Table:
 
 
 def read_lines(path: Path) -> list[str]:
+    if not path.is_file():
+        raise InputError(f"{path}: there is no such file.")
     _check_size(path)
     try:
         return io.StringIO(path.read_text(encoding="utf-8-sig")).readlines()

@@ -7,6 +7,7 @@ import soxr
 import torch
 from transformers import AutoConfig, AutoFeatureExtractor, AutoModel, WhisperModel
 
+from emofuse.audio import TELEPHONE_RATE
 from emofuse.neural import device
 from emofuse.turns import SILENT_DB, frame_levels, frame_size, pieces
 
@@ -15,7 +16,7 @@ WINDOW_SECONDS = 30
 SHORTEST_SAMPLES = RATE // 10
 SPEECH_RANGE_DB = 35  # frames further below the loudest are pauses
 MARGIN_FRAMES = 10
-BAND_RATES = {"wide": RATE, "telephone": 6_800}
+BAND_RATES = {"wide": RATE, "telephone": TELEPHONE_RATE}
 
 
 class SpeechEncoder:

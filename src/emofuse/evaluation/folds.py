@@ -13,6 +13,11 @@ HELD_OUT = -1
 MOST_FOLDS = 200
 
 
+def split_names(utterances: pd.DataFrame) -> pd.Series:
+    """The split in which each utterance is scored, from its `test` column."""
+    return utterances.test.map({False: "dev", True: "test"}).rename("split")
+
+
 def grouped_folds(groups: np.ndarray, count: int) -> np.ndarray:
     """A fold number for each row: groups stay whole, and the largest goes to the emptiest fold first."""
     _, members, sizes = np.unique(groups, return_inverse=True, return_counts=True)

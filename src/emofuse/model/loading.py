@@ -99,7 +99,7 @@ class Model:
         """For a model of the words alone: `label`, `confidence` and the normalised `text` of each string."""
         if self._voice or isinstance(texts, str):
             raise ValueError("This takes a list of strings, and a model whose final system is `words`.")
-        pending = [_Pending(Row(), hypothesis=_written(text)) for text in texts]
+        pending = [_Pending(Row(), hypothesis=Hypothesis.untimed("", text)) for text in texts]
         return pd.DataFrame(map(vars, self._judged(pending, None)), columns=["label", "confidence", "text"])
 
     def rows(
@@ -174,7 +174,7 @@ class Model:
             return _Pending(row)
         pending = _Pending(row, None, [part.measure(turn.samples, turn.rate, own_features) for part in self._voice])
         if transcript is not None:
-            pending.hypothesis = _written(transcript)
+            pending.hypothesis = Hypothesis.untimed("", transcript)
         elif self.adapts:
             pending.turn = turn
         elif self._words:
@@ -208,12 +208,6 @@ class Model:
             if false_alarm
             else (scores.predicted, self._confidence.of(scores))
         )
-
-
-def _written(text: str) -> Hypothesis:
-    hypothesis = Hypothesis("")
-    hypothesis.add(text, 1.0, math.nan, math.nan)
-    return hypothesis
 
 
 def _with_folder(stored: Any, folder: Path) -> Any:

@@ -6,8 +6,8 @@ from pathlib import Path
 
 import numpy as np
 
-from emofuse.audio import LOWEST_RATE, Clip, read_clip
-from emofuse.audio_files import AUDIO_SUFFIXES, UnreadableError, checked_blocks, open_audio
+from emofuse.audio import Clip, check_rate, read_clip
+from emofuse.audio_files import AUDIO_SUFFIXES, checked_blocks, open_audio
 from emofuse.turns import FRAME_SECONDS, find_turns, frame_levels, frame_size
 
 LONGEST_TURN_SECONDS = 15
@@ -36,8 +36,7 @@ def turns_of_samples(samples: np.ndarray, rate: int, whole_up_to: float) -> Iter
 def turns_of_file(path: Path, whole_up_to: float) -> Iterator[Turn]:
     """One pass finds the turns, and each is then read alone, so only 50 numbers a second are ever held."""
     with open_audio(path) as file:
-        if file.rate < LOWEST_RATE:
-            raise UnreadableError(f"is sampled at {file.rate} Hz, under the lowest rate of {LOWEST_RATE} Hz")
+        check_rate(file.rate)
         levels, left, size = [], np.empty(0, np.float32), frame_size(file.rate)
         for block in checked_blocks(file):
             left = np.concatenate([left, block.mean(axis=1)])

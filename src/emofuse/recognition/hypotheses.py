@@ -1,9 +1,11 @@
 """The one form of every recogniser's output."""
 
 import json
+import math
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 from pathlib import Path
+from typing import Self
 
 from emofuse.text import normalise
 
@@ -18,6 +20,13 @@ class Hypothesis:
     starts: list[float] = field(default_factory=list)
     ends: list[float] = field(default_factory=list)
     note: str = ""  # why the recogniser's own words were not taken
+
+    @classmethod
+    def untimed(cls, name: str, text: str) -> Self:
+        """From plain text, whose words have no times and full confidence."""
+        hypothesis = cls(name)
+        hypothesis.add(text, 1.0, math.nan, math.nan)
+        return hypothesis
 
     def add(self, token: str, confidence: float, start: float, end: float) -> None:
         """Append what a recogniser's token normalises to: a word, several, or none for a noise mark."""

@@ -1,6 +1,5 @@
 """Hypotheses that were made elsewhere: CTM, a table, or Kaldi's text form."""
 
-import math
 from collections.abc import Collection
 from pathlib import Path
 
@@ -75,6 +74,5 @@ def _untimed(rows: list[tuple[str, str, str]], problems: list[str]) -> dict[str,
     for place, name, text in rows:
         if name in found:
             problems.append(f"{place}: '{name}' has a hypothesis already.")
-        found[name] = Hypothesis(name)
-        found[name].add(text, 1.0, math.nan, math.nan)
+        found[name] = Hypothesis.untimed(name, text)
     return found

@@ -5,7 +5,7 @@ from pathlib import Path
 
 import pandas as pd
 
-from emofuse.corpus.audio_facts import audio_facts
+from emofuse.corpus.audio_facts import audio_facts, fault_problems
 from emofuse.corpus.manifest import read_manifest
 from emofuse.corpus.table import read_lines
 from emofuse.errors import InputError, listing, raise_problems
@@ -16,7 +16,7 @@ def read_lexicon(path: Path) -> dict[str, list[list[str]]]:
     """Lines of `word phone phone ...`. A word may have several, which CMUdict marks as `word(2)`."""
     lexicon: dict[str, list[list[str]]] = {}
     problems = []
-    for number, line in enumerate(_lines(path), start=1):
+    for number, line in enumerate(read_lines(path), start=1):
         if not line.strip() or line.startswith(";;"):
             continue
         written, *phones = line.split()
@@ -30,7 +30,7 @@ def read_lexicon(path: Path) -> dict[str, list[list[str]]]:
 
 
 def read_background_text(path: Path) -> list[str]:
-    return [text for text in map(normalise, _lines(path)) if text]
+    return [text for text in map(normalise, read_lines(path)) if text]
 
 
 def read_background(path: Path, study_audio: pd.DataFrame, index_cache: Path | None) -> pd.DataFrame:
@@ -42,9 +42,7 @@ def read_background(path: Path, study_audio: pd.DataFrame, index_cache: Path | N
     if not entries:
         raise_problems([*listed.problems, f"{path}: no utterance has a transcript."])
     table = pd.DataFrame(map(vars, entries)).join(audio_facts(entries, index_cache))
-    problems = listed.problems + [
-        f"{row.place}: the audio {row.path} {row.fault}." for row in table.dropna(subset="fault").itertuples()
-    ]
+    problems = listed.problems + fault_problems(table)
     shared = table[
         table.speaker.str.casefold().isin(study_audio.speaker.str.casefold()) | table.digest.isin(study_audio.digest)
     ]
@@ -56,9 +54,3 @@ def read_background(path: Path, study_audio: pd.DataFrame, index_cache: Path | N
     raise_problems(problems)
     table["text"] = table.transcript.map(normalise)
     return table.sort_values("id")[["id", "path", "start", "end", "channel", "speaker", "seconds", "digest", "text"]]
-
-
-def _lines(path: Path) -> list[str]:
-    if not path.is_file():
-        raise InputError(f"{path}: there is no such file.")
-    return read_lines(path)

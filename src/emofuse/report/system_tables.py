@@ -7,6 +7,7 @@ import pandas as pd
 
 from emofuse.evaluation.decisions import measure
 from emofuse.evaluation.design import Design
+from emofuse.evaluation.folds import split_names
 from emofuse.evaluation.intervals import interval
 from emofuse.evaluation.metrics import confusion, confusion_by_group, uar, war
 from emofuse.evaluation.outcomes import held_out_outcomes, nce_by_split
@@ -16,9 +17,7 @@ MOST_VALUES = 100  # a manifest column with more is a measurement or an id, not 
 
 
 def corpus_table(labels: pd.DataFrame, audio: pd.DataFrame) -> pd.DataFrame:
-    table = labels.merge(audio[["id", "seconds"]], how="left", on="id").assign(
-        split=np.where(labels.test, "test", "dev")
-    )
+    table = labels.merge(audio[["id", "seconds"]], how="left", on="id").assign(split=split_names)
     return table.groupby(["split", "label"], as_index=False).agg(
         utterances=("id", "size"),
         speakers=("speaker", "nunique"),

@@ -4,6 +4,7 @@ import pandas as pd
 
 from emofuse.evaluation.decisions import MEASURES, measure
 from emofuse.evaluation.design import Design
+from emofuse.evaluation.folds import split_names
 from emofuse.study.stages import CHOSEN, NO_BEAM, REFERENCE
 
 PLACE = ["recogniser", "beam", "split"]
@@ -12,7 +13,7 @@ ERRORS = ["substitutions", "deletions", "insertions"]
 
 def accuracy_table(errors: dict[str, pd.DataFrame], labels: pd.DataFrame, with_reference: bool) -> pd.DataFrame:
     """WA and each kind of error, in percent of the reference words, for each recogniser, beam and split."""
-    splits = labels[["id"]].assign(split=_splits(labels))
+    splits = labels[["id"]].assign(split=split_names(labels))
     parts = []
     for name, counted in errors.items():
         sums = counted.merge(splits, on="id").groupby(["beam", "split"], as_index=False)[["words", *ERRORS]].sum()
@@ -33,12 +34,8 @@ def gap_table(widest: dict[str, pd.DataFrame], labels: pd.DataFrame) -> pd.DataF
     for name, words in widest.items():
         joined = labels.merge(words, on="id")
         gaps = pd.DataFrame({"empty": joined.text == "", "withheld": joined.get("note", "") != ""})
-        rows.append(gaps.groupby(_splits(joined)).sum().reset_index().assign(recogniser=name))
+        rows.append(gaps.groupby(split_names(joined)).sum().reset_index().assign(recogniser=name))
     return pd.concat(rows)
-
-
-def _splits(labels: pd.DataFrame) -> pd.Series:
-    return labels.test.map({False: "dev", True: "test"}).rename("split")
 
 
 def word_tables(

@@ -8,10 +8,12 @@ import librosa
 import numpy as np
 from scipy import fft
 
+from emofuse.audio import TELEPHONE_RATE
+
 FRAMES_PER_SECOND = 100
 WINDOW_FRAMES = 3
 # Both stop short of the recording's Nyquist frequency, where anti-aliasing filters differ.
-ANALYSIS_RATES = {"wide": 14_400, "telephone": 6_800}
+ANALYSIS_RATES = {"wide": 14_400, "telephone": TELEPHONE_RATE}
 # As in Praat, samples are pascals, and 0 dB is the threshold of hearing.
 HEARING_THRESHOLD = 2e-5**2
 DIGITAL_SILENCE = HEARING_THRESHOLD / 100
