@@ -18,6 +18,28 @@ include: "workflow/rules/model.smk"
 include: "workflow/rules/demo.smk"
 
 
+# Downloads, and what takes less time than a cluster's queue, stay on the submitting node.
+localrules:
+    all,
+    read_corpus,
+    install_kaldi,
+    gather_hypotheses,
+    import_hypotheses,
+    simulate_errors,
+    score_words,
+    score_language_models,
+    tabulate_ranking,
+    tabulate_acoustic,
+    tabulate_fusion,
+    tabulate_cost,
+    draw_figure,
+    publish,
+    export_recogniser,
+    speak_lines,
+    assemble_demo,
+    rebuild_demo,
+
+
 rule all:
     """The whole study. `common.smk` has loaded and checked it."""
     default_target: True
@@ -29,4 +51,4 @@ rule all:
 
 
 onstart:
-    lock_study()
+    take_over_study()

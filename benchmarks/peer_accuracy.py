@@ -68,7 +68,7 @@ def compare(results: Path) -> None:
         "is10 recipe": max(recipes, key=lambda each: interval(each)[0]),
         "is10 nested": counts(list(map(nested, folds))),
     }
-    for name, system in read_named_systems(results / "scores/systems.parquet", design).items():
+    for name, system in read_named_systems([results / "scores/systems.parquet"], design).items():
         found[name] = counts([system[fold.name].held_out.predicted for fold in folds])
     print(f"{results.name}, {split}: UAR, and its paired difference from `is10 nested`")
     for name, each in found.items():

@@ -61,7 +61,10 @@ def outcomes(labels, features, texts):
         design, subsystems, {"fusion": ["acoustic", "words"], "stacked": list(subsystems)}, "fusion"
     )
     table = pd.DataFrame(features, columns=pd.MultiIndex.from_arrays([groups, range(60)]))
-    systems["early"] = fuse_early(design, table, tokens, ngram_classifier("salience", WORDS), ACOUSTIC, 0)[0]
+    recipes = {name: search.chosen() for name, search in searches.items()}
+    systems["early"] = fuse_early(design, table, recipes, tokens, ngram_classifier("salience", WORDS), ACOUSTIC, 0)[
+        "early"
+    ]
     systems["mlp"] = {
         name: fuse_by_mlp(systems["acoustic"][name], systems["words"][name], labels[fold.training], 0)
         for name, fold in design.folds.items()

@@ -18,6 +18,10 @@ rule extract_features:
         timing_file("extract_features/{shard}")
     conda:
         ENVIRONMENT
+    threads: 1
+    resources:
+        mem_mb=memory,
+        runtime=minutes,
     params:
         settings=planned(lambda stages, _: SETTINGS["acoustic"]["features"] | {"band": stages.plan["band"]}),
         code=code("extract_features"),
@@ -36,6 +40,10 @@ rule gather_features:
         timing_file("gather_features")
     conda:
         ENVIRONMENT
+    threads: 1
+    resources:
+        mem_mb=memory,
+        runtime=minutes,
     params:
         code=code("gather_features"),
     script:
@@ -54,6 +62,10 @@ rule import_features:
         timing_file("import_features/{group}")
     conda:
         ENVIRONMENT
+    threads: 1
+    resources:
+        mem_mb=memory,
+        runtime=minutes,
     params:
         table=planned(
             lambda stages, w: {
@@ -68,29 +80,34 @@ rule import_features:
 
 FEATURES = [*rules.gather_features.output, *expand(rules.import_features.output, group=SETTINGS["acoustic"]["tables"])]
 ACOUSTIC_FILES = {
-    "scores": STUDY / "scores/{system}/fold-{fold}.parquet",
-    "choices": STUDY / "scores/{system}/fold-{fold}.choices.parquet",
-    "ranking": STUDY / "scores/{system}/fold-{fold}.ranking.parquet",
+    "scores": STUDY / "scores/{system}/fold-{folds}.parquet",
+    "choices": STUDY / "scores/{system}/fold-{folds}.choices.parquet",
+    "ranking": STUDY / "scores/{system}/fold-{folds}.ranking.parquet",
 }
 
 
 rule fit_acoustic:
-    """Rank the features and tune the SVM inside one fold's training speakers, then score those held out."""
+    """Rank the features and tune the SVM inside each fold's training speakers, then score those held out."""
     input:
         **DESIGN,
         features=FEATURES,
     output:
         **ACOUSTIC_FILES,
-        experiments=[STUDY / "scores/{system}/fold-{fold}.experiments.parquet"] * SVM_SETTINGS["experiments"],
+        experiments=[STUDY / "scores/{system}/fold-{folds}.experiments.parquet"] * SVM_SETTINGS["experiments"],
     log:
-        log_file("fit_acoustic/{system}-{fold}"),
+        log_file("fit_acoustic/{system}-{folds}"),
     benchmark:
-        timing_file("fit_acoustic/{system}-{fold}")
+        timing_file("fit_acoustic/{system}-{folds}")
     wildcard_constraints:
         system="acoustic",
     conda:
         ENVIRONMENT
+    threads: 1
+    resources:
+        mem_mb=memory,
+        runtime=minutes,
     params:
+        folds=planned(lambda stages, wildcards: stages.fold_batches[wildcards.folds]),
         settings=SVM_SETTINGS,
         seed=SETTINGS["seed"],
         code=code("fit_acoustic"),

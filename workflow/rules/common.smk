@@ -3,7 +3,9 @@
 import json
 import os
 import shlex
+import shutil
 import sys
+from contextlib import contextmanager
 from functools import cache
 from pathlib import Path
 
@@ -15,24 +17,33 @@ if (PROJECT / "src/emofuse").is_dir():
 # Snakemake puts the interpreter's path into shell commands unquoted.
 sys.executable = shlex.quote(sys.executable)
 
-from filelock import FileLock, Timeout
-
 from emofuse.corpus.watch import corpus_version
 from emofuse.digests import code_digest, file_digest
 from emofuse.errors import InputError
 from emofuse.locations import DEMO_STUDY, PACKAGE, cache_folder
 from emofuse.report.catalogue import TABLES, figure_names, table_names, tables_of_figure
+from emofuse.runs import begin_run, join_run
 from emofuse.study.load import load_study
+from emofuse.study.needs import request
 from emofuse.study.stages import REFERENCE, SIMULATED, Stages, planning_settings
 from emofuse.study.systems import NORMALISED, Systems
 
 os.environ.setdefault("MPLCONFIGDIR", str(cache_folder() / "matplotlib"))
 
+
+@contextmanager
+def explained():
+    try:
+        yield
+    except (InputError, OSError) as error:
+        raise WorkflowError(str(error)) from None
+
+
 # There is no `configfile:` directive, since Snakemake would merge the demo's settings into every study.
-try:
-    SETTINGS = load_study(workflow.overwrite_configfiles or [DEMO_STUDY], workflow.config_settings.config)
-except InputError as error:
-    raise WorkflowError(str(error)) from None
+with explained():
+    SETTINGS = (workflow.remote_exec and join_run()) or load_study(
+        workflow.overwrite_configfiles or [DEMO_STUDY], workflow.config_settings.config
+    )
 
 STUDY = Path("results") / SETTINGS["name"]
 ENVIRONMENT = str(PROJECT / "envs/emofuse.yaml")
@@ -42,23 +53,36 @@ HISTORY = Path(".snakemake/emofuse-history")
 if not HISTORY.exists():
     HISTORY.parent.mkdir(exist_ok=True)
     HISTORY.touch()
-STUDY_LOCK = FileLock(STUDY / ".lock")
 
 
 wildcard_constraints:
+    adaptation="[a-z]+",
     beam=r"[\d.e-]+|inf",
-    fold=r"\d+|all",
+    folds=r"(\d+-)?(\d+|all)",
     model=r"[0-9a-f]{16}",
     recogniser=rf"(?!{SIMULATED}/)[\w-]+",
     shard=r"[0-9a-f]{16}",
     source=r"[\w-]+",
+    speakers="[a-z]+",
 
 
-def lock_study():
-    try:
-        STUDY_LOCK.acquire(blocking=False)
-    except Timeout:
-        raise WorkflowError(f"Another run is at work in {STUDY}. Wait for it, or stop it.") from None
+def take_over_study():
+    """Wait for what is left of an interrupted run, and remove the files that it did not finish.
+
+    Snakemake looks for those only among the jobs that it knows of before the checkpoint runs.
+    """
+    with explained():
+        begin_run(STUDY, SETTINGS)
+    for path in map(Path, workflow.persistence._filter_incomplete_keys(map(str, STUDY.rglob("*")))):
+        shutil.rmtree(path) if path.is_dir() else path.unlink(missing_ok=True)
+
+
+def memory(wildcards, rulename, attempt):
+    return request(rulename, dict(wildcards.items()), attempt, stages)[0]
+
+
+def minutes(wildcards, rulename, attempt):
+    return request(rulename, dict(wildcards.items()), attempt, stages)[1]
 
 
 def code(script):
@@ -84,7 +108,9 @@ def tables(*names):
 
 def stages():
     """What the study runs. Until the corpus has been read, this makes Snakemake read it first."""
-    plan = Path(checkpoints.read_corpus.get().output.plan)
+    if not workflow.remote_exec:  # a cluster's job has no checkpoint in its graph
+        checkpoints.read_corpus.get()
+    plan = Path(rules.read_corpus.output.plan)
     return stages_of(plan, plan.stat().st_mtime_ns)
 
 

@@ -1,8 +1,8 @@
 # From a manifest or a corpus folder to tables, folds and the plan of shards.
 
 
-# Check the corpus, and plan the jobs. Only audio files that have changed are read.
 checkpoint read_corpus:
+    """Check the corpus, and plan the jobs. Only audio files that have changed are read."""
     input:
         history=HISTORY,
     output:
@@ -18,12 +18,17 @@ checkpoint read_corpus:
         log_file("read_corpus"),
     benchmark:
         timing_file("read_corpus")
-    localrule: True
+    retries: 0
     conda:
         ENVIRONMENT
+    threads: 1
+    resources:
+        mem_mb=memory,
+        runtime=minutes,
     params:
         study=planning_settings(SETTINGS),
-        version=corpus_version(STUDY / "corpus/sources.json"),
+        # Looking at every file is no work for each job on a cluster.
+        version=workflow.remote_exec or corpus_version(STUDY / "corpus/sources.json"),
         code=code("read_corpus"),
     script:
         "../scripts/read_corpus.py"

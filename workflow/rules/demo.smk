@@ -14,6 +14,10 @@ rule speak_lines:
         timing_file("speak_lines/{speaker}")
     conda:
         ENVIRONMENT
+    threads: 1
+    resources:
+        mem_mb=memory,
+        runtime=minutes,
     params:
         code=code("speak_lines"),
     script:
@@ -34,6 +38,10 @@ rule assemble_demo:
         timing_file("assemble_demo")
     conda:
         ENVIRONMENT
+    threads: 1
+    resources:
+        mem_mb=memory,
+        runtime=minutes,
     params:
         code=code("assemble_demo"),
     script:
@@ -61,6 +69,10 @@ rule rebuild_demo:
         log_file("rebuild_demo"),
     conda:
         ENVIRONMENT
+    threads: 1
+    resources:
+        mem_mb=memory,
+        runtime=minutes,
     params:
         target={"folder": str(PROJECT / "resources/demo")},
     script:

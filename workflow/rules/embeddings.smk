@@ -13,6 +13,10 @@ rule embed_speech:
         timing_file("embed_speech/{model}-{shard}")
     conda:
         ENVIRONMENT
+    threads: 1
+    resources:
+        mem_mb=memory,
+        runtime=minutes,
     params:
         folder=pretrained_folder,
         band=planned(lambda stages, _: stages.plan["band"]),
@@ -35,6 +39,10 @@ rule fit_probes:
         timing_file("fit_probes/{system}")
     conda:
         ENVIRONMENT
+    threads: 1
+    resources:
+        mem_mb=memory,
+        runtime=minutes,
     params:
         code=code("fit_probes"),
     script:
@@ -52,6 +60,10 @@ rule embed_sentences:
         timing_file("embed_sentences/{model}-{source}-{beam}")
     conda:
         ENVIRONMENT
+    threads: 1
+    resources:
+        mem_mb=memory,
+        runtime=minutes,
     params:
         folder=pretrained_folder,
         code=code("embed_sentences"),

@@ -19,6 +19,10 @@ rule fuse:
         timing_file("fuse")
     conda:
         ENVIRONMENT
+    threads: 1
+    resources:
+        mem_mb=memory,
+        runtime=minutes,
     params:
         fusions=planned(lambda stages, _: Systems(stages).fusions),
         final=planned(lambda stages, _: stages.plan["final"]),
@@ -29,19 +33,24 @@ rule fuse:
 
 
 rule compare_fusions:
-    """The voice with each word system of one source, by rank and by MLP, and at each beam."""
+    """The voice with each word system of one source, by each method and at each beam."""
     input:
         **DESIGN,
-        acoustic=per_fold(rules.fit_acoustic.output.scores),
+        acoustic=per_batch(rules.fit_acoustic.output.scores),
         words=rules.classify_words.output.scores,
+        early=planned(lambda stages, wildcards: early_fusion_files(stages, [wildcards.source])),
     output:
-        measures=STUDY / "scores/fusion/{source}.late.parquet",
+        measures=STUDY / "scores/fusion/{source}.parquet",
     log:
         log_file("compare_fusions/{source}"),
     benchmark:
         timing_file("compare_fusions/{source}")
     conda:
         ENVIRONMENT
+    threads: 1
+    resources:
+        mem_mb=memory,
+        runtime=minutes,
     params:
         seed=SETTINGS["seed"],
         code=code("compare_fusions"),
@@ -54,18 +63,21 @@ rule fuse_early:
     input:
         **DESIGN,
         features=FEATURES,
+        choices=STUDY / "scores/acoustic/fold-{folds}.choices.parquet",
         words=planned(lambda stages, wildcards: widest_words(stages, wildcards.source)),
     output:
-        measures=STUDY / "scores/fusion/{source}.early.parquet",
-        group=STUDY / "scores/fusion/{source}.group.parquet",
+        scores=STUDY / "scores/fusion/{source}/early-{folds}.parquet",
     log:
-        log_file("fuse_early/{source}"),
+        log_file("fuse_early/{source}-{folds}"),
     benchmark:
-        timing_file("fuse_early/{source}")
+        timing_file("fuse_early/{source}-{folds}")
     conda:
         ENVIRONMENT
+    threads: 1
+    resources:
+        mem_mb=memory,
+        runtime=minutes,
     params:
-        beam=planned(lambda stages, wildcards: stages.beams(wildcards.source)[-1]),
         settings=SVM_SETTINGS,
         words={"salience": SETTINGS["words"]["salience"]},
         seed=SETTINGS["seed"],

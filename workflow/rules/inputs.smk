@@ -46,17 +46,31 @@ def background_model(wildcards):
 
 
 def decoded_shards(wildcards):
-    kind, models = (stages().plan["recognisers"][wildcards.recogniser][key] for key in ("kind", "models"))
+    kind = stages().kind(wildcards.recogniser)
     folder = STUDY / f"hypotheses/{wildcards.recogniser}/shards"
-    if kind == "imported":
-        return [folder / "imported.json"]
-    return [
-        folder / f"{kind}-{model}-{shard}-beam-{wildcards.beam}.json" for model in models for shard in models[model]
-    ]
+    if kind in ("imported", "gmm"):
+        return [folder / ("imported.json" if kind == "imported" else f"gmm-beam-{wildcards.beam}.json")]
+    return per_decoding(f"{folder}/{kind}-{{model}}-{{shard}}-beam-{{beam}}.json")(wildcards)
 
 
-def per_fold(patterns, system="acoustic"):
-    return planned(lambda stages, _: expand(patterns, fold=stages.plan["folds"] * stages.acoustic, system=system))
+def per_decoding(pattern):
+    """A file for each shard that the recogniser decodes. The pattern may name the shard's model, and any setting."""
+
+    def files(stages, wildcards):
+        models = stages.plan["recognisers"][wildcards.recogniser]["models"]
+        named = SETTINGS["recognisers"][wildcards.recogniser] | dict(wildcards.items())
+        return [str(pattern).format(**named, model=model, shard=shard) for model in models for shard in models[model]]
+
+    return planned(files)
+
+
+def per_batch(pattern):
+    return planned(lambda stages, _: expand(pattern, folds=stages.fold_batches, system="acoustic"))
+
+
+def early_fusion_files(stages, sources):
+    fused = [source for source in sources if source in stages.early_fusion_sources]
+    return expand(rules.fuse_early.output.scores, source=fused, folds=stages.fold_batches)
 
 
 def voice_files(stages, ending):
@@ -65,7 +79,7 @@ def voice_files(stages, ending):
     return [
         STUDY / f"scores/{name}/{part}{ending}.parquet"
         for name in systems.voice + systems.normalised
-        for part in ([f"fold-{fold}" for fold in stages.plan["folds"]] if name.startswith("acoustic") else ["folds"])
+        for part in ([f"fold-{batch}" for batch in stages.fold_batches] if name.startswith("acoustic") else ["folds"])
     ]
 
 

@@ -26,6 +26,10 @@ rule classify_words:
         timing_file("classify_words/{source}")
     conda:
         ENVIRONMENT
+    threads: 1
+    resources:
+        mem_mb=memory,
+        runtime=minutes,
     params:
         beams=planned(lambda stages, wildcards: stages.beams(wildcards.source)),
         classifiers=planned(lambda stages, wildcards: stages.classifiers(wildcards.source)),
@@ -48,6 +52,10 @@ rule study_salience:
         timing_file("study_salience")
     conda:
         ENVIRONMENT
+    threads: 1
+    resources:
+        mem_mb=memory,
+        runtime=minutes,
     params:
         sources=planned(lambda stages, _: stages.real_sources),
         settings=SETTINGS["words"],

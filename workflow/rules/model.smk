@@ -22,6 +22,10 @@ rule save_model:
         timing_file("save_model")
     conda:
         ENVIRONMENT
+    threads: 1
+    resources:
+        mem_mb=memory,
+        runtime=minutes,
     params:
         study=SETTINGS,
         code=code("save_model"),
@@ -41,6 +45,10 @@ rule export_recogniser:
         timing_file("export_recogniser/{recogniser}")
     conda:
         ENVIRONMENT
+    threads: 1
+    resources:
+        mem_mb=memory,
+        runtime=minutes,
     params:
         code=code("export_recogniser"),
     script:

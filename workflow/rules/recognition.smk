@@ -2,19 +2,23 @@
 
 KALDI_ENVIRONMENT = PROJECT / "envs/kaldi.yaml"
 KALDI_VERSION = {"kaldi": SETTINGS.get("kaldi") or file_digest(KALDI_ENVIRONMENT)}
+LATTICES = STUDY / "lattices/{model}-{shard}-{adaptation}-{speakers}-beam-{beam}"
 
 
-# Install Kaldi into the user's cache unless it is there, and note where. This runs before each round of training.
 rule install_kaldi:
+    """Install Kaldi into the user's cache unless it is there, and note where. This runs before each round of training."""
     output:
         programs=temp(STUDY / "models/kaldi-folder.txt"),
     log:
         log_file("install_kaldi"),
     benchmark:
         timing_file("install_kaldi")
-    localrule: True
     conda:
         ENVIRONMENT
+    threads: 1
+    resources:
+        mem_mb=memory,
+        runtime=minutes,
     params:
         kaldi={"own": SETTINGS.get("kaldi"), "environment": str(KALDI_ENVIRONMENT)},
         code=code("install_kaldi"),
@@ -40,6 +44,10 @@ rule train_vosk:
     priority: 1
     conda:
         ENVIRONMENT
+    threads: 1
+    resources:
+        mem_mb=memory,
+        runtime=minutes,
     params:
         seed=SETTINGS["seed"],
         kaldi=KALDI_VERSION,
@@ -64,6 +72,10 @@ rule train_gmm:
     priority: 1
     conda:
         ENVIRONMENT
+    threads: 1
+    resources:
+        mem_mb=memory,
+        runtime=minutes,
     params:
         kaldi=KALDI_VERSION,
         code=code("train_gmm"),
@@ -85,6 +97,10 @@ rule decode_vosk:
         timing_file("decode_vosk/{recogniser}-{model}-{shard}-{beam}")
     conda:
         ENVIRONMENT
+    threads: 1
+    resources:
+        mem_mb=memory,
+        runtime=minutes,
     params:
         ready=ready_model,
         code=code("decode_vosk"),
@@ -100,14 +116,18 @@ rule decode_lattices:
         model=rules.train_gmm.output.model,
         programs=KALDI,
     output:
-        lattices=STUDY / "lattices/{model}-{shard}-{speakers,known|clustered}-beam-{beam}.ark",
-        cost=STUDY / "lattices/{model}-{shard}-{speakers,known|clustered}-beam-{beam}.cost.json",
+        lattices=f"{LATTICES}.ark",
+        cost=f"{LATTICES}.cost.json",
     log:
-        log_file("decode_lattices/{model}-{shard}-{speakers}-{beam}"),
+        log_file("decode_lattices/{model}-{shard}-{adaptation}-{speakers}-{beam}"),
     benchmark:
-        timing_file("decode_lattices/{model}-{shard}-{speakers}-{beam}")
+        timing_file("decode_lattices/{model}-{shard}-{adaptation}-{speakers}-{beam}")
     conda:
         ENVIRONMENT
+    threads: 1
+    resources:
+        mem_mb=memory,
+        runtime=minutes,
     params:
         code=code("decode_lattices"),
     script:
@@ -117,23 +137,23 @@ rule decode_lattices:
 rule read_lattices:
     """Words from lattices. Recognisers that differ only in these two weights share the lattices."""
     input:
-        shard=shard_file("shard"),
-        history=HISTORY,
-        model=rules.train_gmm.output.model,
-        lattices=lambda wildcards: expand(
-            rules.decode_lattices.output,
-            speakers=SETTINGS["recognisers"][wildcards.recogniser]["speakers"],
-            **wildcards,
-        ),
+        shards=ancient(per_decoding(STUDY / "corpus/shards/{shard}.json")),
+        models=per_decoding(STUDY / "models/gmm/{model}"),
+        lattices=per_decoding(f"{LATTICES}.ark"),
+        costs=per_decoding(f"{LATTICES}.cost.json"),
         programs=KALDI,
     output:
-        decoded=STUDY / "hypotheses/{recogniser}/shards/gmm-{model}-{shard}-beam-{beam}.json",
+        decoded=STUDY / "hypotheses/{recogniser}/shards/gmm-beam-{beam}.json",
     log:
-        log_file("read_lattices/{recogniser}-{model}-{shard}-{beam}"),
+        log_file("read_lattices/{recogniser}-{beam}"),
     benchmark:
-        timing_file("read_lattices/{recogniser}-{model}-{shard}-{beam}")
+        timing_file("read_lattices/{recogniser}-{beam}")
     conda:
         ENVIRONMENT
+    threads: 1
+    resources:
+        mem_mb=memory,
+        runtime=minutes,
     params:
         weights=of_recogniser(lambda settings, _: {key: settings[key] for key in ("lm_weight", "insertion_penalty")}),
         code=code("read_lattices"),
@@ -153,6 +173,10 @@ rule decode_whisper:
         timing_file("decode_whisper/{recogniser}-{model}-{shard}")
     conda:
         ENVIRONMENT
+    threads: 1
+    resources:
+        mem_mb=memory,
+        runtime=minutes,
     params:
         ready=ready_model,
         language=of_recogniser(lambda settings, _: settings.get("language", SETTINGS.get("language"))),
@@ -173,6 +197,10 @@ rule import_hypotheses:
         timing_file("import_hypotheses/{recogniser}")
     conda:
         ENVIRONMENT
+    threads: 1
+    resources:
+        mem_mb=memory,
+        runtime=minutes,
     params:
         settings=of_recogniser(lambda settings, planned_part: settings | {"content": planned_part["final"]}),
         code=code("import_hypotheses"),
@@ -192,6 +220,10 @@ rule gather_hypotheses:
         timing_file("gather_hypotheses/{recogniser}-{beam}")
     conda:
         ENVIRONMENT
+    threads: 1
+    resources:
+        mem_mb=memory,
+        runtime=minutes,
     params:
         code=code("gather_hypotheses"),
     script:
@@ -212,6 +244,10 @@ rule score_language_models:
         timing_file("score_language_models")
     conda:
         ENVIRONMENT
+    threads: 1
+    resources:
+        mem_mb=memory,
+        runtime=minutes,
     params:
         models=planned(lambda stages, _: stages.trained_models),
         notes=NOTES,
@@ -232,6 +268,10 @@ rule simulate_errors:
         timing_file("simulate_errors/{beam}")
     conda:
         ENVIRONMENT
+    threads: 1
+    resources:
+        mem_mb=memory,
+        runtime=minutes,
     params:
         shares={kind: SETTINGS["simulation"][kind] for kind in ("deletions", "insertions")},
         seed=SETTINGS["seed"],
@@ -253,6 +293,10 @@ rule score_words:
         timing_file("score_words/{source}")
     conda:
         ENVIRONMENT
+    threads: 1
+    resources:
+        mem_mb=memory,
+        runtime=minutes,
     params:
         beams=planned(lambda stages, wildcards: stages.beams(wildcards.source)),
         unit=SETTINGS["accuracy_unit"],

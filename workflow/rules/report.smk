@@ -19,6 +19,10 @@ rule tabulate_systems:
         timing_file("tabulate_systems")
     conda:
         ENVIRONMENT
+    threads: 1
+    resources:
+        mem_mb=memory,
+        runtime=minutes,
     params:
         target=planned(lambda stages, _: {"class": stages.plan["target"]}),
         published=SETTINGS["published"],
@@ -30,7 +34,9 @@ rule tabulate_systems:
 
 rule tabulate_ranking:
     input:
-        ranking=after_planning(rules.fit_acoustic.output.ranking.format(fold="all", system="acoustic")),
+        ranking=planned(
+            lambda stages, _: STUDY / f"scores/acoustic/fold-{list(stages.fold_batches)[-1]}.ranking.parquet"
+        ),
     output:
         **tables("feature-ranking"),
     log:
@@ -39,6 +45,10 @@ rule tabulate_ranking:
         timing_file("tabulate_ranking")
     conda:
         ENVIRONMENT
+    threads: 1
+    resources:
+        mem_mb=memory,
+        runtime=minutes,
     params:
         notes=NOTES,
         code=code("tabulate_ranking"),
@@ -49,8 +59,8 @@ rule tabulate_ranking:
 rule tabulate_acoustic:
     input:
         **DESIGN,
-        experiments=per_fold(rules.fit_acoustic.output.experiments),
-        linguistic=per_source(rules.fuse_early.output.group, lambda stages: stages.early_fusion_sources[:1]),
+        experiments=per_batch(rules.fit_acoustic.output.experiments),
+        early=planned(lambda stages, _: early_fusion_files(stages, stages.early_fusion_sources[:1])),
     output:
         **tables("feature-groups", "feature-count", "kernels", "balancing"),
     log:
@@ -59,6 +69,10 @@ rule tabulate_acoustic:
         timing_file("tabulate_acoustic")
     conda:
         ENVIRONMENT
+    threads: 1
+    resources:
+        mem_mb=memory,
+        runtime=minutes,
     params:
         notes=NOTES,
         code=code("tabulate_acoustic"),
@@ -81,6 +95,10 @@ rule tabulate_words:
         timing_file("tabulate_words")
     conda:
         ENVIRONMENT
+    threads: 1
+    resources:
+        mem_mb=memory,
+        runtime=minutes,
     params:
         sources=SOURCES,
         margin=SETTINGS["margin"],
@@ -92,8 +110,7 @@ rule tabulate_words:
 
 rule tabulate_fusion:
     input:
-        late=per_source(rules.compare_fusions.output.measures),
-        early=per_source(rules.fuse_early.output.measures, lambda stages: stages.early_fusion_sources),
+        measures=per_source(rules.compare_fusions.output.measures),
         accuracy=rules.tabulate_words.output.accuracy,
     output:
         **tables("fusion", "fusion-by-beam"),
@@ -103,6 +120,10 @@ rule tabulate_fusion:
         timing_file("tabulate_fusion")
     conda:
         ENVIRONMENT
+    threads: 1
+    resources:
+        mem_mb=memory,
+        runtime=minutes,
     params:
         notes=NOTES,
         code=code("tabulate_fusion"),
@@ -123,6 +144,10 @@ rule tabulate_differences:
         timing_file("tabulate_differences")
     conda:
         ENVIRONMENT
+    threads: 1
+    resources:
+        mem_mb=memory,
+        runtime=minutes,
     params:
         sources=SOURCES,
         notes=NOTES,
@@ -148,6 +173,10 @@ rule tabulate_cost:
         timing_file("tabulate_cost")
     conda:
         ENVIRONMENT
+    threads: 1
+    resources:
+        mem_mb=memory,
+        runtime=minutes,
     params:
         decodings=planned(lambda stages, _: stages.decodings),
         notes=NOTES,
@@ -168,6 +197,10 @@ rule draw_figure:
         timing_file("draw_figure/{figure}")
     conda:
         ENVIRONMENT
+    threads: 1
+    resources:
+        mem_mb=memory,
+        runtime=minutes,
     params:
         unit=SETTINGS["accuracy_unit"],
         notes=NOTES,
@@ -192,6 +225,10 @@ rule publish:
         timing_file("publish")
     conda:
         ENVIRONMENT
+    threads: 1
+    resources:
+        mem_mb=memory,
+        runtime=minutes,
     params:
         study=SETTINGS,
         template=file_digest(PACKAGE / "report/page.html.jinja"),

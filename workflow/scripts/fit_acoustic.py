@@ -8,7 +8,7 @@ from emofuse.acoustic.store import read_groups
 from emofuse.evaluation.design import Design
 from emofuse.evaluation.normalisation import normalised_by_speaker
 from emofuse.evaluation.scores import to_table
-from emofuse.jobs import logged
+from emofuse.jobs import logged, progress
 from emofuse.study.systems import NORMALISED
 
 if TYPE_CHECKING:
@@ -16,23 +16,22 @@ if TYPE_CHECKING:
 
 with logged(snakemake):
     design = Design.read(snakemake.input.labels, snakemake.input.folds)
-    fold = design.folds[snakemake.wildcards.fold]
     features = read_groups(snakemake.input.features, design.ids)
     groups = features.columns.get_level_values(0).to_numpy()
     values = features.to_numpy()
     if snakemake.wildcards.system.endswith(NORMALISED):
         values = normalised_by_speaker(values, design.speakers)
-    search = FoldSearch(
-        fixed_features(values),
-        groups,
-        design,
-        fold,
-        snakemake.params.settings,
-        snakemake.params.seed,
-    )
-    recipe = search.chosen()
-    to_table(design, {fold.name: search.scores(recipe)}).to_parquet(snakemake.output.scores, index=False)
-    pd.DataFrame([{"fold": fold.name} | describe(recipe)]).to_parquet(snakemake.output.choices, index=False)
-    ranking_table(search, features.columns).to_parquet(snakemake.output.ranking, index=False)
+    scores, choices, rankings, experiments = {}, [], [], []
+    for name in progress(snakemake.params.folds, "folds"):
+        fold, settings = design.folds[name], snakemake.params.settings
+        search = FoldSearch(fixed_features(values), groups, design, fold, settings, snakemake.params.seed)
+        scores[name] = search.scores(recipe := search.chosen())
+        choices.append({"fold": name} | describe(recipe))
+        rankings.append(ranking_table(search, features.columns).assign(fold=name))
+        experiments += [run_experiments(search, design) for _ in snakemake.output.get("experiments", ())]
+        del search  # or two would be in memory at once
+    to_table(design, scores).to_parquet(snakemake.output.scores, index=False)
+    pd.DataFrame(choices).to_parquet(snakemake.output.choices, index=False)
+    pd.concat(rankings).to_parquet(snakemake.output.ranking, index=False)
     for path in snakemake.output.get("experiments", ()):
-        run_experiments(search, design).to_parquet(path, index=False)
+        pd.concat(experiments).to_parquet(path, index=False)

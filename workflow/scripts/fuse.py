@@ -18,7 +18,7 @@ with logged(snakemake):
     choices = tables_by_system(snakemake.input.voice_choices)
     for scores, chosen in zip(snakemake.input.words, snakemake.input.word_choices, strict=True):
         by_beam = pd.read_parquet(chosen)
-        subsystems["words"] = read_systems(scores, design, ["classifier", "beam"])[CHOSEN, by_beam.beam.max()]
+        subsystems["words"] = read_systems([scores], design, ["classifier", "beam"])[CHOSEN, by_beam.beam.max()]
         choices["words"] = by_beam.loc[by_beam.beam == by_beam.beam.max(), ["fold", "classifier"]]
     systems, weights = headline_systems(design, subsystems, snakemake.params.fusions, snakemake.params.final)
     write_systems(snakemake.output.scores, design, [({"system": name}, system) for name, system in systems.items()])

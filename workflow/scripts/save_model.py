@@ -16,4 +16,4 @@ with logged(snakemake):
     design = Design.read(snakemake.input.labels, snakemake.input.folds)
     systems = Systems(Stages(snakemake.params.study, json.loads(Path(snakemake.input.plan).read_bytes())))
     saver = Saver(systems, design, dict(snakemake.input.items()), Path(snakemake.output.model))
-    saver.save(read_named_systems(snakemake.input.scores, design))
+    saver.save(read_named_systems([snakemake.input.scores], design))

@@ -3,6 +3,8 @@ from typing import TYPE_CHECKING
 import pandas as pd
 
 from emofuse.evaluation.design import Design
+from emofuse.evaluation.scores import read_named_systems
+from emofuse.fusion.early import GROUP
 from emofuse.jobs import logged
 from emofuse.report.acoustic_tables import acoustic_tables
 from emofuse.report.tables import write_tables
@@ -13,5 +15,6 @@ if TYPE_CHECKING:
 with logged(snakemake):
     design = Design.read(snakemake.input.labels, snakemake.input.folds)
     decisions = pd.concat(map(pd.read_parquet, snakemake.input.experiments), ignore_index=True)
-    tables = acoustic_tables(design, decisions, [pd.read_parquet(path) for path in snakemake.input.linguistic])
+    linguistic = read_named_systems(snakemake.input.early, design)[GROUP] if snakemake.input.early else None
+    tables = acoustic_tables(design, decisions, linguistic)
     write_tables(tables, snakemake.output, snakemake.params.notes)

@@ -13,7 +13,7 @@ if TYPE_CHECKING:
 
 with logged(snakemake):
     design = Design.read(snakemake.input.labels, snakemake.input.folds)
-    systems = read_named_systems(snakemake.input.scores, design)
+    systems = read_named_systems([snakemake.input.scores], design)
     decisions = dict(zip(snakemake.params.sources, map(pd.read_parquet, snakemake.input.decisions), strict=True))
     differences = differences_table(design, systems, word_counts(design, decisions))
     write_table(differences, snakemake.output.differences, snakemake.params.notes)

@@ -10,7 +10,7 @@ if TYPE_CHECKING:
     from snakemake.iocontainers import snakemake
 
 with logged(snakemake):
-    measured = pd.concat(map(pd.read_parquet, [*snakemake.input.late, *snakemake.input.early]), ignore_index=True)
+    measured = pd.concat(map(pd.read_parquet, snakemake.input.measures), ignore_index=True)
     write_tables(
         fusion_tables(measured, pd.read_parquet(snakemake.input.accuracy)),
         snakemake.output,

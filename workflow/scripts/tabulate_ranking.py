@@ -2,6 +2,7 @@ from typing import TYPE_CHECKING
 
 import pandas as pd
 
+from emofuse.evaluation.folds import FINAL_FOLD
 from emofuse.jobs import logged
 from emofuse.report.tables import write_table
 
@@ -9,4 +10,5 @@ if TYPE_CHECKING:
     from snakemake.iocontainers import snakemake
 
 with logged(snakemake):
-    write_table(pd.read_parquet(snakemake.input.ranking), snakemake.output.feature_ranking, snakemake.params.notes)
+    ranking = pd.read_parquet(snakemake.input.ranking).set_index("fold").loc[FINAL_FOLD].reset_index(drop=True)
+    write_table(ranking, snakemake.output.feature_ranking, snakemake.params.notes)

@@ -14,7 +14,7 @@ if TYPE_CHECKING:
 
 with logged(snakemake):
     design = Design.read(snakemake.input.labels, snakemake.input.folds)
-    systems = read_named_systems(snakemake.input.scores, design)
+    systems = read_named_systems([snakemake.input.scores], design)
     tables = system_tables(design, systems, pd.read_parquet(snakemake.input.details))
     tables["corpus"] = corpus_table(pd.read_parquet(snakemake.input.labels), pd.read_parquet(snakemake.input.audio))
     tables["skipped"] = pd.read_parquet(snakemake.input.skipped)

@@ -8,6 +8,7 @@ import numpy as np
 import pandas as pd
 
 from emofuse.acoustic.search import FoldSearch, Recipe, Selection
+from emofuse.acoustic.svm import Kernel, Setting
 from emofuse.evaluation.decisions import decision_table
 from emofuse.evaluation.design import Design
 
@@ -17,17 +18,16 @@ BALANCINGS = ("weights", "split")
 
 def run_experiments(search: FoldSearch, design: Design) -> pd.DataFrame:
     """Held-out decisions by experiment and variant, each with the recipe that the fold chose for it."""
-    return decision_table(
-        design,
+    rough = search.rough()
+    decisions = (
         (
-            (
-                {"experiment": experiment, "variant": variant} | describe(recipe),
-                search.fold,
-                search.scores(recipe).held_out.predicted,
-            )
-            for experiment, variant, recipe in _variants(search)
-        ),
+            {"experiment": experiment, "variant": variant} | describe(recipe),
+            search.fold,
+            rough.scores(recipe).held_out.predicted,
+        )
+        for experiment, variant, recipe in _variants(rough, search.chosen())
     )
+    return decision_table(design, decisions)
 
 
 def describe(recipe: Recipe) -> dict[str, Any]:
@@ -40,6 +40,12 @@ def describe(recipe: Recipe) -> dict[str, Any]:
     }
 
 
+def recipe_of(choice: pd.Series, settings: dict[str, Any]) -> Recipe:
+    """The recipe that `describe` gave a row for. `settings` is the study's `acoustic` section."""
+    kernel = Kernel(settings["kernel"], float(choice[["gamma", "degree"]].astype(float).sum()))
+    return Recipe(Selection(int(choice.features)), Setting(kernel, choice.cost, settings["balancing"]))
+
+
 def ranking_table(search: FoldSearch, columns: pd.MultiIndex) -> pd.DataFrame:
     """Every feature by its gain ratio on the fold's training rows. Those that never vary come last."""
     preparation = search.outer.preparation
@@ -48,9 +54,7 @@ def ranking_table(search: FoldSearch, columns: pd.MultiIndex) -> pd.DataFrame:
     return table.iloc[order].assign(rank=np.arange(1, len(order) + 1))[["rank", "feature", "group", "gain_ratio"]]
 
 
-def _variants(search: FoldSearch) -> Iterator[tuple[str, str, Recipe]]:
-    chosen = search.chosen()
-    yield "system", "acoustic", chosen
+def _variants(search: FoldSearch, chosen: Recipe) -> Iterator[tuple[str, str, Recipe]]:
     for count in search.counts:
         yield "count", str(count), search.pilot(count)
     for kind in KERNELS:

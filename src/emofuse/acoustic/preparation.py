@@ -9,6 +9,7 @@ from emofuse.acoustic.gain_ratio import rank_features
 
 # In standard deviations. One wild value would otherwise put an utterance far from every other.
 CLIP = 3
+ROWS_AT_ONCE = 32  # few enough to stay in the processor's cache
 
 
 @dataclass(frozen=True)
@@ -33,8 +34,11 @@ class Preparation:
 
 
 def standardised(features: np.ndarray, medians: np.ndarray, means: np.ndarray, spreads: np.ndarray) -> np.ndarray:
-    filled = np.where(np.isnan(features), medians, features)
-    return np.clip((filled - means) / spreads, -CLIP, CLIP).astype(np.float32)
+    scaled = np.empty(features.shape, np.float32)
+    for first in range(0, len(features), ROWS_AT_ONCE):
+        rows = features[first : first + ROWS_AT_ONCE]
+        scaled[first : first + ROWS_AT_ONCE] = (np.where(np.isnan(rows), medians, rows) - means) / spreads
+    return np.clip(scaled, -CLIP, CLIP, out=scaled)
 
 
 def _medians(features: np.ndarray) -> np.ndarray:

@@ -1,19 +1,23 @@
 """Choosing an SVM inside one fold's training speakers, and scoring the choice on those held out."""
 
+import copy
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, Self
 
 import numpy as np
 
 from emofuse.acoustic.preparation import Preparation
-from emofuse.acoustic.svm import Kernel, Setting, fit_machines
+from emofuse.acoustic.svm import Kernel, Machines, Setting, fit_machines, sampled
 from emofuse.evaluation.calibration import EqualPriors
 from emofuse.evaluation.design import Design, Fold
 from emofuse.evaluation.metrics import mean_auc
 from emofuse.evaluation.scores import FoldScores
 from emofuse.jobs import progress
 
+# A search fits hundreds of SVMs, whose cost grows with the square of the rows. So each learns from a sample of at most
+# this many, and only what is chosen learns from all.
+CHOOSING_ROWS, ROUGH_ROWS = 3_000, 1_500
 # From the rows to fit on and the rows to score, the features of each. Some features are themselves fitted.
 FeatureSource = Callable[[np.ndarray, np.ndarray], tuple[np.ndarray, np.ndarray]]
 
@@ -47,11 +51,15 @@ class Split:
         order = self.preparation.order
         return (order[self.groups[order] == selection.group] if selection.group else order)[: selection.count]
 
-    def scores(self, selection: Selection, settings: Sequence[Setting], classes: int, seed: int) -> np.ndarray:
-        columns = self.columns(selection)
-        return fit_machines(self.fitted[:, columns], self.labels, classes, settings, seed).scores(
-            self.scored[:, columns]
-        )
+    def machines(
+        self, selection: Selection, settings: Sequence[Setting], classes: int, seed: int, most_rows: int | None = None
+    ) -> Machines:
+        rows = sampled(self.labels, most_rows, seed)
+        points = self.fitted[np.ix_(rows, self.columns(selection))]
+        return fit_machines(points, self.labels[rows], classes, settings, seed)
+
+    def scored_features(self, selection: Selection) -> np.ndarray:
+        return self.scored[:, self.columns(selection)]
 
 
 class FoldSearch:
@@ -77,7 +85,16 @@ class FoldSearch:
         self._inner = [
             (scored, split(fold.training[fitted], fold.training[scored])) for fitted, scored in fold.inner_splits()
         ]
-        self._inner_scores: dict[Recipe, np.ndarray] = {}
+        self._most_inner_rows = max(len(split.labels) for _, split in self._inner)
+        self._choosing_rows, self._calibrating_rows = CHOOSING_ROWS, self._most_inner_rows
+        self._inner_scores: dict[tuple[Recipe, int], np.ndarray] = {}
+        self._held_out_scores: dict[Recipe, np.ndarray] = {}
+
+    def rough(self) -> Self:
+        """The same search, but choosing and calibrating on small samples. What it scores still learns from all."""
+        rough = copy.copy(self)
+        rough._choosing_rows = rough._calibrating_rows = ROUGH_ROWS
+        return rough
 
     def grid(self, kind: str) -> list[Setting]:
         shapes = {"linear": [0], "polynomial": self.settings["degrees"], "rbf": self.settings["gammas"]}[kind]
@@ -102,31 +119,37 @@ class FoldSearch:
 
     def best(self, recipes: Sequence[Recipe]) -> Recipe:
         """By the area under the ROC curve, which is steadier than UAR. The earliest wins a tie."""
-        self._cross_validate(recipes)
-        return max(recipes, key=lambda recipe: mean_auc(self.labels, self._inner_scores[recipe]))
+        areas = [mean_auc(self.labels, scores) for scores in self._cross_validated(recipes, self._choosing_rows)]
+        return recipes[areas.index(max(areas))]
 
     def scores(self, recipe: Recipe) -> FoldScores:
         """Log probabilities under equal priors, so that the highest one is the best guess for UAR."""
-        calibration = self.calibration(recipe)
-        held_out = self.outer.scores(recipe.selection, [recipe.setting], self.classes, self.seed)[0]
-        return FoldScores(calibration.scores(held_out), calibration.scores(self._inner_scores[recipe]))
+        if recipe not in self._held_out_scores:
+            features = self.outer.scored_features(recipe.selection)
+            self._held_out_scores[recipe] = self.machines(recipe).scores(features)[0]
+        calibration, (inner,) = self.calibration(recipe), self._cross_validated([recipe], self._calibrating_rows)
+        return FoldScores(calibration.scores(self._held_out_scores[recipe]), calibration.scores(inner))
+
+    def machines(self, recipe: Recipe) -> Machines:
+        return self.outer.machines(recipe.selection, [recipe.setting], self.classes, self.seed)
 
     def calibration(self, recipe: Recipe) -> EqualPriors:
-        self._cross_validate([recipe])
-        return EqualPriors.fit(self._inner_scores[recipe], self.labels)
+        return EqualPriors.fit(self._cross_validated([recipe], self._calibrating_rows)[0], self.labels)
 
-    def _cross_validate(self, recipes: Sequence[Recipe]) -> None:
+    def _cross_validated(self, recipes: Sequence[Recipe], most_rows: int) -> list[np.ndarray]:
+        most_rows = min(most_rows, self._most_inner_rows)
         waiting: dict[Selection, list[Setting]] = {}
         for recipe in recipes:
-            if recipe not in self._inner_scores:
+            if (recipe, most_rows) not in self._inner_scores:
                 waiting.setdefault(recipe.selection, []).append(recipe.setting)
         for selection, settings in waiting.items():
             scores = np.empty((len(settings), len(self.labels), self.classes))
             for scored, split in progress(self._inner, f"inner folds with {selection.count} features"):
-                scores[:, scored] = split.scores(selection, settings, self.classes, self.seed)
-            self._inner_scores |= {
-                Recipe(selection, setting): each for setting, each in zip(settings, scores, strict=True)
-            }
+                machines = split.machines(selection, settings, self.classes, self.seed, most_rows)
+                scores[:, scored] = machines.scores(split.scored_features(selection))
+            for setting, each in zip(settings, scores, strict=True):
+                self._inner_scores[Recipe(selection, setting), most_rows] = each
+        return [self._inner_scores[recipe, most_rows] for recipe in recipes]
 
 
 def fixed_features(features: np.ndarray) -> FeatureSource:

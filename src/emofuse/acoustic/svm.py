@@ -80,7 +80,8 @@ def _kernel_matrices(
 ) -> Iterator[tuple[list[int], np.ndarray]]:
     """Each distinct kernel's matrix, with the settings that use it. The next one overwrites it."""
     width = max(rows.shape[1], 1)
-    products = rows @ columns.T / width
+    products = rows @ columns.T
+    products /= width
     row_squares, column_squares = (np.einsum("ij,ij->i", side, side) / width for side in (rows, columns))
     matrix = np.empty(products.shape)
     ordered = sorted(range(len(settings)), key=lambda index: settings[index])
@@ -118,10 +119,22 @@ def _solve(matrix: np.ndarray, own: np.ndarray, cost: float, balance: np.ndarray
     return weights, float(machine.intercept_[0])
 
 
+def sampled(labels: np.ndarray, most: int | None, seed: int) -> np.ndarray:
+    """About `most` random rows, with the same share of each class and at least one of each."""
+    count = min(most or len(labels), len(labels))
+    by_class = _shuffled_by_class(labels, seed)
+    firsts = np.unique(labels[by_class], return_index=True)[1]
+    return np.unique(by_class[np.append(np.arange(count) * len(labels) // count, firsts)])
+
+
+def _shuffled_by_class(labels: np.ndarray, seed: int) -> np.ndarray:
+    shuffled = np.random.default_rng(seed).permutation(len(labels))
+    return shuffled[np.argsort(labels[shuffled], kind="stable")]
+
+
 def _dealt(labels: np.ndarray, count: int, seed: int) -> list[np.ndarray]:
     """Rows in `count` random parts that have the same share of each class."""
-    shuffled = np.random.default_rng(seed).permutation(len(labels))
-    by_class = shuffled[np.argsort(labels[shuffled], kind="stable")]
+    by_class = _shuffled_by_class(labels, seed)
     return [np.sort(by_class[part::count]) for part in range(count)]
 
 

@@ -34,14 +34,16 @@ def check_speaker_sizes(study: dict[str, Any], corpus: Corpus) -> None:
         raise InputError(f"Speaker normalisation needs {FEWEST_UTTERANCES} utterances of each of {listing(few)}.")
 
 
-def check_own_features(study: dict[str, Any], corpus: Corpus) -> None:
-    """A table of features often repeats the label under some other heading."""
-    labels = corpus.labels.set_index("id").label
+def count_own_features(study: dict[str, Any], corpus: Corpus) -> int:
+    """Check them too: a table of features often repeats the label under some other heading."""
+    labels, count = corpus.labels.set_index("id").label, 0
     for path in study["acoustic"]["tables"].values():
         features = read_user_features(Path(path), labels.index)
         coded = features.loc[:, features.nunique() * ROWS_PER_LABEL_VALUE <= len(labels)]
         if leaks := [name for name in coded if labels.groupby(coded[name], dropna=False).nunique().max() == 1]:
             raise InputError(f"{path}: the column {listing(leaks)} gives the label away. Remove it.")
+        count += features.shape[1]
+    return count
 
 
 def notes_of(study: dict[str, Any], corpus: Corpus, folds: pd.DataFrame) -> list[str]:

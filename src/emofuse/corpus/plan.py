@@ -5,7 +5,8 @@ from typing import Any
 
 import pandas as pd
 
-from emofuse.corpus.caveats import check_counts, check_own_features, check_speaker_sizes, notes_of
+from emofuse.acoustic.features.catalogue import feature_groups
+from emofuse.corpus.caveats import check_counts, check_speaker_sizes, count_own_features, notes_of
 from emofuse.corpus.reading import Corpus, read_corpus
 from emofuse.corpus.shards import ShardStore
 from emofuse.digests import digest, file_digest, folder_digest, model_files
@@ -38,9 +39,11 @@ def plan_study(study: dict[str, Any], folder: Path) -> tuple[Corpus, pd.DataFram
     store, recognisers, pretrained = ShardStore(folder / "shards", 60 * study["shard_minutes"]), {}, {}
     with collecting(problems):
         folds = assign_folds(corpus.labels, corpus.details, study["folds"], study["seed"])
-    for check in (check_counts, check_speaker_sizes, check_own_features):
+    for check in (check_counts, check_speaker_sizes):
         with collecting(problems):
             check(study, corpus)
+    with collecting(problems):
+        own_features = count_own_features(study, corpus)
     for name, settings in study["recognisers"].items():
         if len(corpus.audio) or "hypotheses" in settings:
             with collecting(problems):
@@ -54,6 +57,15 @@ def plan_study(study: dict[str, Any], folder: Path) -> tuple[Corpus, pd.DataFram
 
     plan = _corpus_facts(study, corpus, folds) | _models(study, recognisers, pretrained)
     plan["shards"] = store.shards(corpus.audio)
+    ready = [*pretrained.values(), *(Path(own["folder"]) for own in recognisers.values() if own["folder"])]
+    plan["sizes"] = {
+        "utterances": len(corpus.labels),
+        "training_utterances": int((~corpus.labels.test).sum()),
+        "classes": corpus.labels.label.nunique(),
+        "features": len(feature_groups()) + own_features,
+        "model_bytes": max((sum(file.stat().st_size for file in model_files(each)) for each in ready), default=0),
+        "seconds": store.seconds,
+    }
     plan["notes"] = notes_of(study, corpus, folds) + [note for own in recognisers.values() for note in own["notes"]]
     plan["checksums"] |= {f"recogniser {name}": own["final"] for name, own in recognisers.items()}
     return corpus, folds, plan | {"final": Systems(Stages(study, plan)).final}

@@ -1,8 +1,8 @@
 """Shards: lists of clips, each enough work for one job and each named by its content."""
 
 import json
-from collections.abc import Iterator
-from dataclasses import dataclass, fields
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field, fields
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -37,6 +37,7 @@ def split_into_shards(clips: list[Record], most_seconds: float) -> list[list[Rec
 class ShardStore:
     folder: Path
     most_seconds: float
+    seconds: dict[str, int] = field(default_factory=dict)  # of audio, under each name that was stored
 
     def index_cache(self, name: str) -> Path:
         """Where the index of some further audio is kept: beside the shards, which each plan writes anew."""
@@ -45,10 +46,11 @@ class ShardStore:
     def shards(self, audio: "pd.DataFrame", named_by: tuple[str, ...] = ("id", "digest")) -> list[str]:
         """Split the utterances, store each part and return the names. Paths are in no name, so a corpus can move."""
         parts = split_into_shards(records(audio), self.most_seconds)
-        return [self.put(part, [[clip[key] for key in named_by] for clip in part]) for part in parts]
+        return [self.put(part, [[clip[key] for key in named_by] for clip in part], part) for part in parts]
 
-    def put(self, content: object, identity: object) -> str:
+    def put(self, content: object, identity: object, clips: Sequence[Record] = ()) -> str:
         name = digest(identity)
+        self.seconds[name] = round(sum(clip["seconds"] for clip in clips))
         (self.folder / f"{name}.json").write_text(json.dumps(content))
         return name
 
@@ -58,7 +60,7 @@ def read_shard(path: str | Path) -> Any:
 
 
 def clip_of(record: Record) -> Clip:
-    return Clip(**{field.name: record.get(field.name) for field in fields(Clip)})  # type: ignore[arg-type]
+    return Clip(**{each.name: record.get(each.name) for each in fields(Clip)})  # type: ignore[arg-type]
 
 
 def records(table: "pd.DataFrame") -> list[Record]:

@@ -68,12 +68,13 @@ def write_systems(path: str | Path, design: Design, systems: Iterable[tuple[dict
     pd.concat([to_table(design, system).assign(**names) for names, system in systems]).to_parquet(path, index=False)
 
 
-def read_named_systems(path: str | Path, design: Design) -> dict[str, SystemScores]:
-    return {name: system for (name,), system in read_systems(path, design, ["system"]).items()}
+def read_named_systems(paths: Iterable[str | Path], design: Design) -> dict[str, SystemScores]:
+    return {name: system for (name,), system in read_systems(paths, design, ["system"]).items()}
 
 
-def read_systems(path: str | Path, design: Design, keys: list[str]) -> dict[tuple[Any, ...], SystemScores]:
-    return {names: from_tables(design, [part]) for names, part in pd.read_parquet(path).groupby(keys, sort=False)}
+def read_systems(paths: Iterable[str | Path], design: Design, keys: list[str]) -> dict[tuple[Any, ...], SystemScores]:
+    table = pd.concat(map(pd.read_parquet, paths))
+    return {names: from_tables(design, [part]) for names, part in table.groupby(keys, sort=False)}
 
 
 def tables_by_system(paths: Iterable[str | Path]) -> dict[str, pd.DataFrame]:

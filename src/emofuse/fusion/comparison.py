@@ -17,7 +17,11 @@ from emofuse.jobs import progress
 
 
 def compare_fusions(
-    design: Design, voice: SystemScores, words: dict[tuple[Any, ...], SystemScores], seed: int
+    design: Design,
+    voice: SystemScores,
+    words: dict[tuple[Any, ...], SystemScores],
+    early: SystemScores | None,
+    seed: int,
 ) -> pd.DataFrame:
     """`words` is keyed by classifier and beam. The method `words` is the word system alone."""
     widest = max(beam for _, beam in words)
@@ -30,17 +34,17 @@ def compare_fusions(
             labels = {name: design.labels[fold.training] for name, fold in design.folds.items()}
             yield "mlp", {name: fuse_by_mlp(voice[name], system[name], labels[name], seed) for name in labels}
 
-    return pd.concat(
-        [
-            measure_system(design, fused, classifier=classifier, beam=beam, method=method)
-            for (classifier, beam), system in progress(list(words.items()), "word systems")
-            for method, fused in methods(system, beam)
-        ],
-        ignore_index=True,
-    )
+    measures = [
+        _measured(design, fused, classifier=classifier, beam=beam, method=method)
+        for (classifier, beam), system in progress(list(words.items()), "word systems")
+        for method, fused in methods(system, beam)
+    ]
+    if early:
+        measures.append(_measured(design, early, classifier="salience", beam=widest, method="early"))
+    return pd.concat(measures, ignore_index=True)
 
 
-def measure_system(design: Design, system: SystemScores, /, **names: Any) -> pd.DataFrame:
+def _measured(design: Design, system: SystemScores, /, **names: Any) -> pd.DataFrame:
     """A row for each split, with the usual measures and the NCE of the calibrated confidences."""
     table = measure(design, decision_table(design, held_out_decisions(design, system, **names)), list(names))
     return table.assign(nce=table.split.map(nce_by_split(design, held_out_outcomes(design, system))))

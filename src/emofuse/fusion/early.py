@@ -1,12 +1,13 @@
 """Early fusion: the 2009 paper's small linguistic group, beside the acoustic features in one SVM."""
 
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
 import pandas as pd
 from scipy import sparse
 
-from emofuse.acoustic.search import FeatureSource, FoldSearch, Selection
+from emofuse.acoustic.search import FeatureSource, FoldSearch, Recipe, Selection
 from emofuse.evaluation.design import Design, Fold
 from emofuse.evaluation.scores import SystemScores
 from emofuse.jobs import progress
@@ -20,22 +21,27 @@ GROUP = "linguistic"
 def fuse_early(
     design: Design,
     acoustic: pd.DataFrame,
+    recipes: dict[str, Recipe],
     tokens: Tokens,
     salience: WordClassifier,
     settings: dict[str, Any],
     seed: int,
-) -> tuple[SystemScores, SystemScores]:
-    """The SVM on the acoustic and linguistic features together, and on the linguistic group alone."""
+) -> dict[str, SystemScores]:
+    """The SVM on the acoustic and linguistic features together (`early`), and on the linguistic GROUP alone.
+
+    `recipes` holds what the acoustic system chose in each fold to be scored. The fused SVM keeps those settings, with
+    room for the further features, so that the two differ in nothing else.
+    """
     count = len(linguistic_names(len(design.classes)))
     groups = np.array([*acoustic.columns.get_level_values(0), *[GROUP] * count])
-    (counts,) = salience.vectorise([tokens])
+    (counts,), values = salience.vectorise([tokens]), acoustic.to_numpy()
     fused, alone = {}, {}
-    for name, fold in progress(list(design.folds.items()), "folds"):
-        source = with_linguistic_group(acoustic.to_numpy(), counts, salience, design, fold)
-        search = FoldSearch(source, groups, design, fold, settings, seed)
-        fused[name] = search.scores(search.chosen())
+    for name, recipe in progress(list(recipes.items()), "folds"):
+        source = with_linguistic_group(values, counts, salience, design, design.folds[name])
+        search = FoldSearch(source, groups, design, design.folds[name], settings, seed).rough()
+        fused[name] = search.scores(replace(recipe, selection=Selection(recipe.selection.count + count)))
         alone[name] = search.scores(search.tuned(Selection(count, GROUP), settings["kernel"]))
-    return fused, alone
+    return {"early": fused, GROUP: alone}
 
 
 def linguistic_names(classes: int) -> list[str]:

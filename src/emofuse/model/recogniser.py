@@ -1,5 +1,6 @@
 """The recogniser of a saved model."""
 
+import json
 import shutil
 from collections.abc import Sequence
 from functools import cached_property
@@ -59,7 +60,8 @@ class SavedRecogniser:
         programs = Path(on_path).parent if on_path else install_kaldi(PROJECT / "envs/kaldi.yaml")
         with TemporaryDirectory(dir=scratch_folder()) as scratch:
             lattices, ids = Path(scratch) / "lattices.ark", [""] * len(recordings)
-            decode_to_lattices(model, recordings, ids, self.stored["beam"], programs, lattices)
+            steps = json.loads((model / "gmm.json").read_bytes())["adaptation"]
+            decode_to_lattices(model, recordings, ids, steps, self.stored["beam"], programs, lattices)
             return words_of_lattices(
                 model, lattices, ids, **self.stored["weights"], programs=programs, scratch=Path(scratch) / "words"
             )

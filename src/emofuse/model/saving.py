@@ -1,5 +1,6 @@
 """Saving a study's final system: the fold `all`, fitted again with what that fold chose."""
 
+import json
 from collections.abc import Sequence
 from dataclasses import asdict, dataclass
 from pathlib import Path
@@ -8,10 +9,10 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from emofuse.acoustic.experiments import recipe_of
 from emofuse.acoustic.features.catalogue import GROUPS
-from emofuse.acoustic.search import FoldSearch, Recipe, Selection, fixed_features
+from emofuse.acoustic.search import FoldSearch, fixed_features
 from emofuse.acoustic.store import read_groups
-from emofuse.acoustic.svm import Kernel, Setting, fit_machines
 from emofuse.digests import folder_digest
 from emofuse.embeddings.probe import fit_probe
 from emofuse.embeddings.store import embeddings_of, read_embeddings
@@ -76,17 +77,15 @@ class Saver:
         search = FoldSearch(
             fixed_features(features), groups, design, design.folds[FINAL_FOLD], study["acoustic"], study["seed"]
         )
-        kernel = Kernel(study["acoustic"]["kernel"], float(choice[["gamma", "degree"]].astype(float).sum()))
-        recipe = Recipe(Selection(int(choice.features)), Setting(kernel, choice.cost, study["acoustic"]["balancing"]))
-        split, columns = search.outer, search.outer.columns(recipe.selection)
-        machines = fit_machines(split.fitted[:, columns], split.labels, search.classes, [recipe.setting], search.seed)
+        recipe = recipe_of(choice, study["acoustic"])
+        split, columns, machines = search.outer, search.outer.columns(recipe.selection), search.machines(recipe)
         support = machines.weights[0].any(axis=1)
         return {
             "settings": study["acoustic"]["features"] | {"band": self.systems.stages.plan["band"]},
             "features": list(table.columns.get_level_values(1)[columns]),
             "own": [group not in GROUPS for group in groups[columns]],
             **{key: getattr(split.preparation, key)[columns] for key in ("medians", "means", "spreads")},
-            "kernel": asdict(kernel),
+            "kernel": asdict(recipe.setting.kernel),
             "points": machines.points[support],
             "weights": machines.weights[0, support],
             "intercepts": machines.intercepts[0],
@@ -139,10 +138,12 @@ class Saver:
             model = carry(source, self.folder, RECOGNISER_FOLDER)
         else:
             model = {"stock": source.name, "catalogue": stages.study["vosk_catalogue"], "digest": folder_digest(source)}
-        weights = (
-            {"weights": {key: settings[key] for key in ("lm_weight", "insertion_penalty")}} if kind == "gmm" else {}
-        )
-        return {"kind": kind, "model": model, "beam": stages.beams(name)[-1]} | weights
+        stored = {"kind": kind, "model": model, "beam": stages.beams(name)[-1]}
+        if kind == "gmm":
+            facts = self.folder / RECOGNISER_FOLDER / "gmm.json"
+            facts.write_text(json.dumps(json.loads(facts.read_bytes()) | {"adaptation": settings["adaptation"]}))
+            stored["weights"] = {key: settings[key] for key in ("lm_weight", "insertion_penalty")}
+        return stored
 
     def _pretrained(self, given: str, name: str) -> dict[str, Any]:
         return carry_or_name(given, Path(self.systems.stages.plan["pretrained"][given]["folder"]), self.folder, name)

@@ -1,6 +1,5 @@
 """Decoding with the papers' recogniser: first to lattices, and from those to words."""
 
-import json
 import shutil
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
@@ -21,28 +20,37 @@ def decode_to_lattices(
     model: Path,
     recordings: Iterable[tuple[np.ndarray, int]],
     speakers: Sequence[object] | None,
+    steps: str,
     beam: float,
     programs: Path,
     lattices: Path,
 ) -> None:
-    """Each adaptation step learns from the pass before it, all at `beam`. With no `speakers`, they are clustered."""
-    steps = json.loads((model / "gmm.json").read_bytes())["adaptation"]
+    """Each of the adaptation's `steps` learns from a pass over a sample of each speaker. Every pass is at `beam`.
+
+    With no `speakers`, they are clustered.
+    """
     with _workshop_with(model, lattices.with_suffix(".work"), programs) as shop:
 
         def search(acoustic_model: str, features: str) -> None:
-            command = f"gmm-latgen-faster --beam={beam} {SEARCH} {acoustic_model}.mdl HCLG.fst ark:{features}.ark"
+            command = f"gmm-latgen-faster --beam={beam} {SEARCH} {acoustic_model}.mdl HCLG.fst {features}"
             shop.run(f"{command} ark:lattices.ark ark,t:heard.int", may_find_nothing=True)
 
         write_audio(shop, recordings)
         write_speakers(shop, adaptation.cluster_speakers(shop) if speakers is None else speakers)
         adaptation.write_projected(shop, "mfcc", adaptation.includes(steps, "cmvn"), "plain")
-        search("plain", "plain")
+        acoustic_model, features = "plain", "plain"
         if adaptation.includes(steps, "vtln"):
+            adaptation.write_adaptation_sample(shop, features)
+            search(acoustic_model, "scp:sampled.scp")
             adaptation.write_warped(shop, "warped", "heard.int")
-            search("warped", "warped")
-        if adaptation.includes(steps, "fmllr") and shop.read("heard.int"):
-            adaptation.write_transformed(shop, "warped", "warped", "lattices.ark", ACOUSTIC_SCALE)
-            search("warped", "transformed")
+            acoustic_model, features = "warped", "warped"
+        if adaptation.includes(steps, "fmllr"):
+            adaptation.write_adaptation_sample(shop, features)
+            search(acoustic_model, "scp:sampled.scp")
+            if shop.read("heard.int"):
+                adaptation.write_transformed(shop, acoustic_model, features, "lattices.ark", ACOUSTIC_SCALE)
+                features = "transformed"
+        search(acoustic_model, f"ark:{features}.ark")
         shutil.move(shop.folder / "lattices.ark", lattices)
 
 

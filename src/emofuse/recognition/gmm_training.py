@@ -21,14 +21,17 @@ DECODING_FILES = ("HCLG.fst", "L.fst", "words.txt", "word_boundary.int", "lm.arp
 
 
 def train_gmm_model(training: TrainingSet, background: Path | None, folder: Path, programs: Path) -> None:
-    """With a `background` model, adapt that; otherwise train from nothing."""
+    """With a `background` model, adapt that; otherwise train from nothing.
+
+    A model of normalised features serves every kind of adaptation from `cmvn` on.
+    """
     phones = json.loads((background / "gmm.json").read_bytes())["phones"] if background else None
     lexicon = Lexicon.of(training, phones)
     with workshop(folder.with_name(f"{folder.name}.work"), programs) as shop:
         write_utterances(shop, training.utterances)
         gmm.write_transcripts(shop, lexicon, training.texts)
         if background:
-            _adapt(shop, background, training.adaptation)
+            _adapt(shop, background, training.normalised)
         else:
             _train(shop, lexicon, training)
         write_language_model(shop, lexicon, training)
@@ -37,24 +40,22 @@ def train_gmm_model(training: TrainingSet, background: Path | None, folder: Path
         for name in (*ACOUSTIC_FILES, *DECODING_FILES):
             if (shop.folder / name).exists():
                 shutil.move(shop.folder / name, folder / name)
-    (folder / "gmm.json").write_text(json.dumps({"adaptation": training.adaptation, "phones": lexicon.phones}))
+    (folder / "gmm.json").write_text(json.dumps({"phones": lexicon.phones}))
 
 
 def _train(shop: Workshop, lexicon: Lexicon, training: TrainingSet) -> None:
     aligner = gmm.train_alignments(shop, lexicon, training.utterances)
     report("training after LDA")
-    normalised = adaptation.includes(training.adaptation, "cmvn")
     shop.run(
         f"ali-to-post ark:{aligner}.ali ark:- | weight-silence-post 0 {SILENCE} {aligner}.mdl ark:- ark:posteriors.ark"
     )
-    shop.run(
-        f"{adaptation.spliced(shop, 'mfcc', normalised)} | acc-lda {aligner}.mdl ark:- ark:posteriors.ark lda.stats"
-    )
+    spliced = adaptation.spliced(shop, "mfcc", training.normalised)
+    shop.run(f"{spliced} | acc-lda {aligner}.mdl ark:- {gmm.IN_ORDER}:posteriors.ark lda.stats")
     shop.run(f"est-lda --dim={LDA_DIMENSIONS} lda.mat lda.stats")
-    adaptation.write_projected(shop, "mfcc", normalised, "plain")
+    adaptation.write_projected(shop, "mfcc", training.normalised, "plain")
     gmm.start_triphones(shop, "plain", "plain.ark", aligner, gmm.leaves_for(lexicon, training.utterances))
     gmm.refine(shop, "plain", "plain.ark", PASSES, realign_every=4)
-    if adaptation.includes(training.adaptation, "vtln"):
+    if training.normalised:
         report("training with warped vocal tracts")
         # A model with many Gaussians has learnt its own speakers, and would find them all unwarped.
         shop.run("gmm-mixup --mix-down=1 plain.mdl plain.occupancies broad.mdl && cp plain.tree broad.tree")
@@ -63,15 +64,15 @@ def _train(shop: Workshop, lexicon: Lexicon, training: TrainingSet) -> None:
         gmm.refine(shop, "warped", "warped.ark", WARPED_PASSES, realign_every=2)
 
 
-def _adapt(shop: Workshop, background: Path, steps: str) -> None:
+def _adapt(shop: Workshop, background: Path, normalised: bool) -> None:
     report("adapting the background model")
     for name in ACOUSTIC_FILES:
         if (background / name).exists():
             shutil.copy(background / name, shop.folder)
-    adaptation.write_projected(shop, "mfcc", adaptation.includes(steps, "cmvn"), "plain")
+    adaptation.write_projected(shop, "mfcc", normalised, "plain")
     gmm.compile_graphs(shop, "plain")
     models = ["plain"]
-    if adaptation.includes(steps, "vtln"):
+    if normalised:
         adaptation.write_warped(shop, "warped", "text.int")
         models.append("warped")
     for model in models:

@@ -84,7 +84,7 @@ def _plan_training(name: str, settings: dict[str, Any], corpus: Corpus, store: S
     lexicon = read_lexicon(Path(settings["lexicon"])) if "lexicon" in settings else None
     texts = read_background_text(Path(settings["background_text"])) if "background_text" in settings else []
     sources = [settings[key] for key in ("lexicon", "background", "background_text") if key in settings]
-    method = {"kind": settings["train"], "adaptation": settings["adaptation"] if settings["train"] == "gmm" else None}
+    method = {"kind": settings["train"], "normalised": settings["train"] == "gmm" and settings["adaptation"] != "none"}
     method["lexicon"] = store.put(lexicon, lexicon) if lexicon else None
     background = None
     if "background" in settings:
@@ -111,7 +111,7 @@ def _plan_training(name: str, settings: dict[str, Any], corpus: Corpus, store: S
 
 def _training_set(store: ShardStore, utterances: list[Record], method: dict[str, Any]) -> str:
     learnt = [[utterance[key] for key in ("id", "speaker", "digest", "text")] for utterance in utterances]
-    return store.put(method | {"utterances": utterances}, [digest(learnt), method])
+    return store.put(method | {"utterances": utterances}, [digest(learnt), method], utterances)
 
 
 def _check_pronounced(settings: dict[str, Any], lexicon: dict[str, Any] | None, utterances: pd.DataFrame) -> None:

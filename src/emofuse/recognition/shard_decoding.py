@@ -1,6 +1,5 @@
 """Decoding one shard, and what that costs."""
 
-import os
 from pathlib import Path
 from typing import Protocol
 
@@ -8,7 +7,7 @@ import numpy as np
 
 from emofuse.audio import read_clip
 from emofuse.corpus.shards import clip_of, read_shard
-from emofuse.jobs import progress
+from emofuse.jobs import cpu_seconds, progress
 from emofuse.recognition.hypotheses import Hypothesis, write_decoded
 
 
@@ -20,8 +19,3 @@ def decode_shard(decoder: Decoder, shard: str | Path, output: str | Path) -> Non
     clips, started = [clip_of(record) for record in read_shard(shard)], cpu_seconds()
     hypotheses = [decoder.decode(clip.id, *read_clip(clip)) for clip in progress(clips, "utterances")]
     write_decoded(output, hypotheses, cpu_seconds() - started)
-
-
-def cpu_seconds() -> float:
-    """Of this process and of the programs that it has run."""
-    return sum(os.times()[:4])

@@ -13,7 +13,7 @@ class TrainingSet:
     pronunciations: dict[str, list[list[str]]] | None = None
     background_texts: tuple[str, ...] = ()
     background_weight: float = 0.0
-    adaptation: str = "none"
+    normalised: bool = False  # whether a GMM's features are normalised by speaker
 
     @classmethod
     def read(cls, path: str | Path) -> Self:
@@ -26,7 +26,7 @@ class TrainingSet:
             lexicon,
             tuple(texts or ()),
             stored.get("background_weight") or 0.0,
-            stored.get("adaptation") or "none",
+            stored.get("normalised", False),
         )
 
     @property

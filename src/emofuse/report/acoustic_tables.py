@@ -2,14 +2,18 @@
 
 import pandas as pd
 
-from emofuse.evaluation.decisions import measure
+from emofuse.evaluation.decisions import decision_table, held_out_decisions, measure
 from emofuse.evaluation.design import Design
+from emofuse.evaluation.scores import SystemScores
+from emofuse.fusion.early import GROUP, linguistic_names
 
 SETTINGS = ["features", "cost", "gamma", "degree"]
 
 
-def acoustic_tables(design: Design, decisions: pd.DataFrame, linguistic: list[pd.DataFrame]) -> dict[str, pd.DataFrame]:
-    """`linguistic` holds the measures of the linguistic group, where the study has words."""
+def acoustic_tables(
+    design: Design, decisions: pd.DataFrame, linguistic: SystemScores | None
+) -> dict[str, pd.DataFrame]:
+    """`linguistic` is the SVM on that group alone, where the study has words."""
     keys = ["experiment", "variant"]
     decisions = decisions.astype(dict.fromkeys([*keys, "split"], str))
     # Each fold makes its own choice. The tables show the one that scored the most utterances.
@@ -25,10 +29,13 @@ def acoustic_tables(design: Design, decisions: pd.DataFrame, linguistic: list[pd
         rows = measured[measured.experiment == experiment]
         return rows.drop(columns=["experiment", *unwanted]).rename(columns={"variant": name})
 
+    groups = [table("group", "group", SETTINGS[1:])]
+    if linguistic:
+        names = {"group": GROUP, "features": len(linguistic_names(len(design.classes)))}
+        alone = decision_table(design, held_out_decisions(design, linguistic, **names))
+        groups.append(measure(design, alone, list(names)))
     return {
-        "feature_groups": pd.concat([table("group", "group", SETTINGS[1:]), *linguistic]).sort_values(
-            "split", kind="stable"
-        ),
+        "feature_groups": pd.concat(groups).sort_values("split", kind="stable"),
         "feature_count": table("count", "", ["variant", *SETTINGS[1:]]),
         "kernels": table("kernel", "kernel", []),
         "balancing": table("balancing", "balancing", SETTINGS),

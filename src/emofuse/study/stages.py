@@ -7,6 +7,7 @@ from typing import Any
 REFERENCE, SIMULATED = "reference", "simulated"
 NO_BEAM = math.inf  # the references, and any recogniser that has no beam
 CHOSEN = "chosen"  # the word classifier that each fold chose on its inner folds
+ROWS_PER_JOB = 8_000  # over all of a job's folds; with fewer, starting it takes as long as its work
 
 
 @dataclass(frozen=True)
@@ -17,6 +18,14 @@ class Stages:
     @property
     def acoustic(self) -> bool:
         return bool(self.plan["shards"])
+
+    @property
+    def fold_batches(self) -> dict[str, list[str]]:
+        """The folds of each acoustic job, under a name such as `1-4`. A small corpus gets several to a job."""
+        rows = ROWS_PER_JOB // (4 if self.study["acoustic"]["experiments"] else 1)
+        folds, size = self.plan["folds"] * self.acoustic, max(rows // self.plan["sizes"]["training_utterances"], 1)
+        batches = [folds[first : first + size] for first in range(0, len(folds), size)]
+        return {"-".join(dict.fromkeys([batch[0], batch[-1]])): batch for batch in batches}
 
     @property
     def recognisers(self) -> list[str]:

@@ -4,6 +4,7 @@ from collections import defaultdict
 
 import numpy as np
 
+from emofuse.recognition.kaldi.data import spread_sample
 from emofuse.recognition.kaldi.gmm import ALIGNING
 from emofuse.recognition.kaldi.lexicon import SILENCE
 from emofuse.recognition.kaldi.workshop import Workshop
@@ -12,7 +13,7 @@ STEPS = ("none", "cmvn", "vtln", "fmllr")  # each includes those before it
 SPLICE = "splice-feats --left-context=4 --right-context=4"
 WARPING = "compute-mfcc-feats --config=mfcc.conf --vtln-high=6400"
 WARPS = (0.84, 0.88, 0.92, 0.96, 1.0, 1.04, 1.08, 1.12, 1.16)
-UTTERANCES_FOR_A_WARP = 15
+UTTERANCES_FOR_A_WARP, UTTERANCES_TO_ADAPT_ON = 15, 60  # of each speaker
 SECONDS_PER_CLUSTER = 60
 
 
@@ -34,10 +35,18 @@ def write_projected(shop: Workshop, mfcc: str, normalised: bool, output: str) ->
     shop.run(f"{spliced(shop, mfcc, normalised)} | transform-feats lda.mat ark:- ark,scp:{output}.ark,{output}.scp")
 
 
+def write_adaptation_sample(shop: Workshop, features: str) -> None:
+    """Write `sampled.scp`, the part of `features` that adaptation learns from, and `sampled.spk2utt`."""
+    chosen = {speaker: spread_sample(keys, UTTERANCES_TO_ADAPT_ON) for speaker, keys in _speakers(shop).items()}
+    shop.write("sampled.spk2utt", (f"{speaker} {' '.join(keys)}" for speaker, keys in chosen.items()))
+    wanted = {key for keys in chosen.values() for key in keys}
+    shop.write("sampled.scp", (line for line in shop.read(f"{features}.scp") if line.split()[0] in wanted))
+
+
 def write_warped(shop: Workshop, model: str, words: str) -> None:
     """Write `warped.ark`: each speaker with the vocal tract warp under which `words` fit `model` best."""
     spoken = dict(line.split(maxsplit=1) for line in shop.read(words) if len(line.split()) > 1)
-    speakers = {speaker: keys for speaker, *keys in map(str.split, shop.read("spk2utt"))}
+    speakers = _speakers(shop)
     sample = {
         key for keys in speakers.values() for key in [key for key in keys if key in spoken][:UTTERANCES_FOR_A_WARP]
     }
@@ -53,12 +62,14 @@ def write_warped(shop: Workshop, model: str, words: str) -> None:
 
 
 def write_transformed(shop: Workshop, model: str, features: str, lattices: str, acoustic_scale: float) -> None:
-    """Write `transformed.ark`, with an fMLLR transform for each speaker that is estimated from `lattices`."""
+    """Write `transformed.ark`, with an fMLLR transform for each speaker from their sample's `lattices`."""
     shop.run(
         f"lattice-to-post --acoustic-scale={acoustic_scale} ark:{lattices} ark:-"
         f" | weight-silence-post 0.01 {SILENCE} {model}.mdl ark:- ark:posteriors.ark"
     )
-    shop.run(f"gmm-est-fmllr --spk2utt=ark:spk2utt {model}.mdl scp:{features}.scp ark:posteriors.ark ark:fmllr.ark")
+    shop.run(
+        f"gmm-est-fmllr --spk2utt=ark:sampled.spk2utt {model}.mdl scp:sampled.scp ark:posteriors.ark ark:fmllr.ark"
+    )
     shop.run(f"transform-feats --utt2spk=ark:utt2spk ark:fmllr.ark ark:{features}.ark ark:transformed.ark")
 
 
@@ -76,6 +87,10 @@ def cluster_speakers(shop: Workshop) -> list[int]:
     if count < 2 or len(voices) < 2:
         return [0] * len(voices)
     return list(hierarchy.fcluster(hierarchy.ward(voices / (voices.std(axis=0) + 1e-9)), count, "maxclust"))
+
+
+def _speakers(shop: Workshop) -> dict[str, list[str]]:
+    return {speaker: keys for speaker, *keys in map(str.split, shop.read("spk2utt"))}
 
 
 def _alignment_costs(shop: Workshop, model: str, spoken: dict[str, str]) -> dict[str, list[float]]:

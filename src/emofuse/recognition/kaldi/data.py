@@ -21,6 +21,12 @@ def utterance_key(number: int) -> str:
     return f"u{number:07d}"
 
 
+def spread_sample(items: Sequence[str], count: int) -> list[str]:
+    """Up to `count` items, evenly spaced and in order."""
+    count = min(count, len(items))
+    return [items[number * len(items) // count] for number in range(count)]
+
+
 def write_utterances(shop: Workshop, utterances: Sequence[Record]) -> None:
     write_audio(shop, (read_clip(clip_of(utterance)) for utterance in utterances))
     write_speakers(shop, [utterance["speaker"] for utterance in utterances])

@@ -1,5 +1,6 @@
 """A scratch folder in which Kaldi's programs run."""
 
+import errno
 import os
 import re
 import shutil
@@ -14,6 +15,7 @@ from emofuse.jobs import log_line
 
 # Where an install keeps its programs: a plain folder, a conda environment or a source tree.
 PROGRAM_FOLDERS = ("bin", "src/*bin", "tools/openfst/bin")
+LOGGED_LINES = 20  # Kaldi writes a line for each utterance, and its summary last
 
 
 @dataclass(frozen=True)
@@ -50,7 +52,9 @@ class Workshop:
             check=False,
         )
         log = done.stderr.decode(errors="replace")
-        log_line(f"$ {command}\n{log}")
+        log_line("\n".join([f"$ {command}", *log.splitlines()[-LOGGED_LINES:]]))
+        if not shutil.disk_usage(self.folder).free:  # some of the programs then cut a file short and say nothing
+            raise OSError(errno.ENOSPC, os.strerror(errno.ENOSPC), str(self.folder))
         if missing := re.search(r"(\S+): command not found", log):
             raise InputError(
                 f"The program {missing[1]} is not in {self.programs}. This recogniser needs Kaldi, OpenFst and OpenGRM."
