@@ -7,7 +7,7 @@ __version__ = "0.1.0"
 
 # Loaded on first use, so that a job pays only for the libraries that it needs.
 _PUBLIC = {
-    "acoustic_features": "emofuse.acoustic.features.extract",
+    "acoustic_features": "emofuse.acoustic.features.named",
     "aibo_chunk_label": "emofuse.corpus.aibo",
     "load_model": "emofuse.model.loading",
     "BagOfWordsSVM": "emofuse.linguistic.estimators",

@@ -1,8 +1,6 @@
 """The `emofuse` command. Libraries load inside each command, so that `--help` answers at once."""
 
 import argparse
-import atexit
-import gc
 import os
 import sys
 from collections.abc import Sequence
@@ -10,9 +8,11 @@ from pathlib import Path
 
 from emofuse import __version__
 from emofuse.errors import InputError
+from emofuse.startup import collect_seldom
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
+    collect_seldom()
     parser = _parser()
     arguments = list(sys.argv[1:] if arguments is None else arguments)
     # Only a first word can be the study: a later one may be the value of one of Snakemake's options.
@@ -79,14 +79,8 @@ def _parser() -> argparse.ArgumentParser:
 def _predict(options: argparse.Namespace, _: list[str]) -> int:
     # One utterance is too small a job for several BLAS threads, which only wait for each other.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
-    # Loading the libraries is most of the wait for one file, and the collector would search them again and again.
-    gc.disable()
     from emofuse.model.command import predict
 
-    gc.freeze()
-    gc.set_threshold(100_000)
-    gc.enable()
-    atexit.register(gc.freeze)
     return predict(options)
 
 

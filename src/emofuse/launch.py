@@ -33,6 +33,8 @@ def run_study(given: Path | None, options: list[str]) -> int:
     except ValueError as error:
         raise InputError(f"--config: {error}") from error
     study = load_study(files, overrides)
+    for profile in asked.profile or ():
+        options = [_with_ready_profile(option, profile) for option in options]
     # The study is named last, since a later --configfile replaces an earlier one.
     arguments = [
         "--workflow-profile",
@@ -50,6 +52,14 @@ def run_study(given: Path | None, options: list[str]) -> int:
         print(f"\n{(folder / 'summary.txt').read_text(encoding='utf-8')}")
         print(f"Results are in {folder.resolve()}. Start with report.html.")
     return 0
+
+
+def _with_ready_profile(option: str, profile: str) -> str:
+    """`slurm` and `workflow/profiles/slurm` are found from any folder, unless the user has a profile of that name."""
+    ready = PROJECT / "workflow/profiles" / profile.removeprefix("workflow/profiles/")
+    if option.removeprefix("--profile=") == profile and ready.is_dir() and not cli.get_profile_dir(profile):
+        return option.replace(profile, str(ready))
+    return option
 
 
 class _Output(logging.Filter):

@@ -1,8 +1,9 @@
 from typing import TYPE_CHECKING
 
+from emofuse.scripting import logged
+
 from emofuse.evaluation.design import Design
 from emofuse.evaluation.scores import write_systems
-from emofuse.jobs import logged
 from emofuse.linguistic.choice import classify_words
 from emofuse.linguistic.classifiers import ngram_classifier
 from emofuse.linguistic.sentence_classifier import cached_sentence_classifier

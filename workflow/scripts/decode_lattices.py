@@ -2,9 +2,11 @@ import json
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from emofuse.scripting import logged
+
 from emofuse.audio import read_clip
 from emofuse.corpus.shards import clip_of, read_shard
-from emofuse.jobs import cpu_seconds, logged
+from emofuse.jobs import cpu_seconds
 from emofuse.recognition.gmm_decoding import decode_to_lattices
 from emofuse.recognition.kaldi.workshop import read_location
 

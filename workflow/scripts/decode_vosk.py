@@ -1,7 +1,8 @@
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from emofuse.jobs import logged
+from emofuse.scripting import logged
+
 from emofuse.recognition.shard_decoding import decode_shard
 from emofuse.recognition.vosk_decoding import vosk_decoder
 

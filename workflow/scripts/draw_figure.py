@@ -1,7 +1,8 @@
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from emofuse.jobs import logged
+from emofuse.scripting import logged
+
 from emofuse.report.figures import Figures
 from emofuse.report.style import save_figure
 from emofuse.report.tables import SIMULATION_NOTE, read_table

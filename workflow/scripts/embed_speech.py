@@ -1,13 +1,15 @@
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from emofuse.scripting import logged
+
 import numpy as np
 
-from emofuse.acoustic.store import write_shard_features
 from emofuse.audio import read_clip
 from emofuse.corpus.shards import clip_of, read_shard
 from emofuse.embeddings.encoders import SpeechEncoder
-from emofuse.jobs import logged, progress
+from emofuse.jobs import progress
+from emofuse.vectors import write_vectors
 
 if TYPE_CHECKING:
     from snakemake.iocontainers import snakemake
@@ -16,4 +18,4 @@ with logged(snakemake):
     clips = [clip_of(record) for record in read_shard(snakemake.input.shard)]
     encoder = SpeechEncoder(Path(snakemake.params.folder), snakemake.params.band)
     embeddings = [encoder.embed(*read_clip(clip)) for clip in progress(clips, "utterances")]
-    write_shard_features(snakemake.output.embeddings, [clip.id for clip in clips], np.array(embeddings))
+    write_vectors(snakemake.output.embeddings, [clip.id for clip in clips], np.array(embeddings))

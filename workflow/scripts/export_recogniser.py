@@ -1,7 +1,8 @@
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from emofuse.jobs import logged
+from emofuse.scripting import logged
+
 from emofuse.model.pretrained import carry
 
 if TYPE_CHECKING:

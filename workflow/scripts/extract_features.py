@@ -1,12 +1,14 @@
 from typing import TYPE_CHECKING
 
+from emofuse.scripting import logged
+
 import numpy as np
 
 from emofuse.acoustic.features.extract import feature_vector
-from emofuse.acoustic.store import write_shard_features
 from emofuse.audio import read_clip
 from emofuse.corpus.shards import clip_of, read_shard
-from emofuse.jobs import logged, progress
+from emofuse.jobs import progress
+from emofuse.vectors import write_vectors
 
 if TYPE_CHECKING:
     from snakemake.iocontainers import snakemake
@@ -14,4 +16,4 @@ if TYPE_CHECKING:
 with logged(snakemake):
     clips = [clip_of(record) for record in read_shard(snakemake.input.shard)]
     features = [feature_vector(*read_clip(clip), snakemake.params.settings) for clip in progress(clips, "utterances")]
-    write_shard_features(snakemake.output.features, [clip.id for clip in clips], np.array(features))
+    write_vectors(snakemake.output.features, [clip.id for clip in clips], np.array(features))

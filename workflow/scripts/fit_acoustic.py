@@ -1,5 +1,7 @@
 from typing import TYPE_CHECKING
 
+from emofuse.scripting import logged
+
 import pandas as pd
 
 from emofuse.acoustic.experiments import describe, ranking_table, run_experiments
@@ -8,7 +10,7 @@ from emofuse.acoustic.store import read_groups
 from emofuse.evaluation.design import Design
 from emofuse.evaluation.normalisation import normalised_by_speaker
 from emofuse.evaluation.scores import to_table
-from emofuse.jobs import logged, progress
+from emofuse.jobs import progress
 from emofuse.study.systems import NORMALISED
 
 if TYPE_CHECKING:

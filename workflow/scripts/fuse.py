@@ -1,11 +1,12 @@
 from typing import TYPE_CHECKING
 
+from emofuse.scripting import logged
+
 import pandas as pd
 
 from emofuse.evaluation.design import Design
 from emofuse.evaluation.scores import from_tables, read_systems, tables_by_system, write_systems
 from emofuse.fusion.systems import headline_systems
-from emofuse.jobs import logged
 from emofuse.report.tables import write_table
 from emofuse.study.stages import CHOSEN
 

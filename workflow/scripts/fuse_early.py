@@ -1,5 +1,7 @@
 from typing import TYPE_CHECKING
 
+from emofuse.scripting import logged
+
 import pandas as pd
 
 from emofuse.acoustic.experiments import recipe_of
@@ -7,7 +9,6 @@ from emofuse.acoustic.store import read_groups
 from emofuse.evaluation.design import Design
 from emofuse.evaluation.scores import write_systems
 from emofuse.fusion.early import fuse_early
-from emofuse.jobs import logged
 from emofuse.linguistic.classifiers import ngram_classifier
 from emofuse.linguistic.sources import read_tokens
 

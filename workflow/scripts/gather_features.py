@@ -1,7 +1,8 @@
 from typing import TYPE_CHECKING
 
+from emofuse.scripting import logged
+
 from emofuse.acoustic.store import write_groups
-from emofuse.jobs import logged
 
 if TYPE_CHECKING:
     from snakemake.iocontainers import snakemake

@@ -1,6 +1,7 @@
 from typing import TYPE_CHECKING
 
-from emofuse.jobs import logged
+from emofuse.scripting import logged
+
 from emofuse.recognition.store import gather_decoded
 
 if TYPE_CHECKING:

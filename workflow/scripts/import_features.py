@@ -1,10 +1,11 @@
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from emofuse.scripting import logged
+
 import pandas as pd
 
 from emofuse.corpus.user_features import read_user_features
-from emofuse.jobs import logged
 
 if TYPE_CHECKING:
     from snakemake.iocontainers import snakemake

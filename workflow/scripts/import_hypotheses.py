@@ -1,9 +1,10 @@
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from emofuse.scripting import logged
+
 import pandas as pd
 
-from emofuse.jobs import logged
 from emofuse.recognition.hypotheses import write_decoded
 from emofuse.recognition.imported import read_imported
 

@@ -1,7 +1,8 @@
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from emofuse.jobs import logged
+from emofuse.scripting import logged
+
 from emofuse.recognition.kaldi.install import install_kaldi
 
 if TYPE_CHECKING:

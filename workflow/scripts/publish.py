@@ -2,7 +2,8 @@ import json
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from emofuse.jobs import logged
+from emofuse.scripting import logged
+
 from emofuse.report.publish import publish
 from emofuse.study.stages import Stages
 

@@ -1,8 +1,9 @@
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from emofuse.scripting import logged
+
 from emofuse.corpus.store import store_corpus
-from emofuse.jobs import logged
 
 if TYPE_CHECKING:
     from snakemake.iocontainers import snakemake

@@ -2,8 +2,10 @@ import json
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from emofuse.scripting import logged
+
 from emofuse.corpus.shards import read_shard
-from emofuse.jobs import cpu_seconds, logged, progress
+from emofuse.jobs import cpu_seconds, progress
 from emofuse.recognition.gmm_decoding import words_of_lattices
 from emofuse.recognition.hypotheses import write_decoded
 from emofuse.recognition.kaldi.workshop import read_location

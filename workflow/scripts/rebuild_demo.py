@@ -2,7 +2,7 @@ import shutil
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from emofuse.jobs import logged
+from emofuse.scripting import logged
 
 if TYPE_CHECKING:
     from snakemake.iocontainers import snakemake

@@ -2,9 +2,10 @@ import json
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from emofuse.scripting import logged
+
 from emofuse.evaluation.design import Design
 from emofuse.evaluation.scores import read_named_systems
-from emofuse.jobs import logged
 from emofuse.model.saving import Saver
 from emofuse.study.stages import Stages
 from emofuse.study.systems import Systems

@@ -1,11 +1,12 @@
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from emofuse.scripting import logged
+
 import pandas as pd
 
 from emofuse.corpus.shards import read_shard
 from emofuse.evaluation.folds import split_names
-from emofuse.jobs import logged
 from emofuse.recognition.perplexity import language_model_table
 from emofuse.report.tables import write_table
 

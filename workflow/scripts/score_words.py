@@ -1,8 +1,9 @@
 from typing import TYPE_CHECKING
 
+from emofuse.scripting import logged
+
 import pandas as pd
 
-from emofuse.jobs import logged
 from emofuse.recognition.word_errors import error_table
 
 if TYPE_CHECKING:

@@ -1,8 +1,9 @@
 from typing import TYPE_CHECKING
 
+from emofuse.scripting import logged
+
 import pandas as pd
 
-from emofuse.jobs import logged
 from emofuse.recognition.simulation import simulate
 from emofuse.recognition.store import write_hypotheses
 

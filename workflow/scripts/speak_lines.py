@@ -1,8 +1,9 @@
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from emofuse.scripting import logged
+
 from emofuse.demo.synthesis import speak_lines
-from emofuse.jobs import logged
 
 if TYPE_CHECKING:
     from snakemake.iocontainers import snakemake

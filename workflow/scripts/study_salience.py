@@ -1,7 +1,8 @@
 from typing import TYPE_CHECKING
 
+from emofuse.scripting import logged
+
 from emofuse.evaluation.design import Design
-from emofuse.jobs import logged
 from emofuse.linguistic.salience_studies import ngram_orders, salient_words
 from emofuse.linguistic.sources import read_tokens
 from emofuse.report.tables import write_table

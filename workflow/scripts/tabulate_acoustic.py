@@ -1,11 +1,12 @@
 from typing import TYPE_CHECKING
 
+from emofuse.scripting import logged
+
 import pandas as pd
 
 from emofuse.evaluation.design import Design
 from emofuse.evaluation.scores import read_named_systems
 from emofuse.fusion.early import GROUP
-from emofuse.jobs import logged
 from emofuse.report.acoustic_tables import acoustic_tables
 from emofuse.report.tables import write_tables
 

@@ -2,9 +2,10 @@ import json
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from emofuse.scripting import logged
+
 import pandas as pd
 
-from emofuse.jobs import logged
 from emofuse.report.tables import write_table
 
 if TYPE_CHECKING:

@@ -1,8 +1,9 @@
 from typing import TYPE_CHECKING
 
+from emofuse.scripting import logged
+
 import pandas as pd
 
-from emofuse.jobs import logged
 from emofuse.report.fusion_tables import fusion_tables
 from emofuse.report.tables import write_tables
 

@@ -1,9 +1,10 @@
 from typing import TYPE_CHECKING
 
+from emofuse.scripting import logged
+
 import pandas as pd
 
 from emofuse.evaluation.folds import FINAL_FOLD
-from emofuse.jobs import logged
 from emofuse.report.tables import write_table
 
 if TYPE_CHECKING:

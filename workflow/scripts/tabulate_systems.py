@@ -1,10 +1,11 @@
 from typing import TYPE_CHECKING
 
+from emofuse.scripting import logged
+
 import pandas as pd
 
 from emofuse.evaluation.design import Design
 from emofuse.evaluation.scores import read_named_systems
-from emofuse.jobs import logged
 from emofuse.report.detection import operating_points
 from emofuse.report.system_tables import corpus_table, published_table, system_tables
 from emofuse.report.tables import write_tables

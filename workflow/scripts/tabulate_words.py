@@ -1,10 +1,11 @@
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from emofuse.scripting import logged
+
 import pandas as pd
 
 from emofuse.evaluation.design import Design
-from emofuse.jobs import logged
 from emofuse.report.claims import answer_table, word_counts
 from emofuse.report.tables import write_tables
 from emofuse.report.word_tables import accuracy_table, gap_table, word_tables

@@ -1,7 +1,8 @@
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from emofuse.jobs import logged
+from emofuse.scripting import logged
+
 from emofuse.recognition.kaldi.workshop import read_location
 from emofuse.recognition.training_set import TrainingSet
 from emofuse.recognition.vosk_training import train_vosk_model

@@ -7,7 +7,8 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from emofuse.acoustic.search import FoldSearch, Recipe, Selection
+from emofuse.acoustic.search import FoldSearch, Recipe
+from emofuse.acoustic.split import Selection
 from emofuse.acoustic.svm import Kernel, Setting
 from emofuse.evaluation.decisions import decision_table
 from emofuse.evaluation.design import Design

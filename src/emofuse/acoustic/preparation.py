@@ -21,10 +21,12 @@ class Preparation:
     gain_ratios: np.ndarray
 
     @classmethod
-    def fit(cls, features: np.ndarray, labels: np.ndarray) -> Self:
+    def fit(cls, features: np.ndarray, labels: np.ndarray | None) -> Self:
+        """Without labels nothing is ranked, which is most of the work."""
         medians = _medians(features)
         filled = np.where(np.isnan(features), medians, features)
-        order, ratios = rank_features(filled, labels)
+        unranked = np.arange(len(medians)), np.zeros(len(medians))
+        order, ratios = unranked if labels is None else rank_features(filled, labels)
         varies = filled.max(axis=0) > filled.min(axis=0)
         means, spreads = filled.mean(axis=0, dtype=np.float64), filled.std(axis=0, dtype=np.float64)
         return cls(medians, means, np.where(varies, spreads, np.inf), order[varies[order]], ratios)

@@ -7,8 +7,8 @@ from typing import Any, Self
 
 import numpy as np
 
-from emofuse.acoustic.preparation import Preparation
-from emofuse.acoustic.svm import Kernel, Machines, Setting, fit_machines, sampled
+from emofuse.acoustic.split import Selection, Split
+from emofuse.acoustic.svm import Kernel, Machines, Setting
 from emofuse.evaluation.calibration import EqualPriors
 from emofuse.evaluation.design import Design, Fold
 from emofuse.evaluation.metrics import mean_auc
@@ -23,43 +23,9 @@ FeatureSource = Callable[[np.ndarray, np.ndarray], tuple[np.ndarray, np.ndarray]
 
 
 @dataclass(frozen=True)
-class Selection:
-    """The `count` best features, of one group or of all."""
-
-    count: int
-    group: str | None = None
-
-
-@dataclass(frozen=True)
 class Recipe:
     selection: Selection
     setting: Setting
-
-
-class Split:
-    """Rows to fit on and rows to score, prepared and ranked by the first alone."""
-
-    def __init__(self, fitted: np.ndarray, labels: np.ndarray, scored: np.ndarray, groups: np.ndarray) -> None:
-        self.labels, self.groups = labels, groups
-        self.preparation = Preparation.fit(fitted, labels)
-        self.fitted, self.scored = (
-            self.preparation.standardised(fitted),
-            self.preparation.standardised(scored),
-        )
-
-    def columns(self, selection: Selection) -> np.ndarray:
-        order = self.preparation.order
-        return (order[self.groups[order] == selection.group] if selection.group else order)[: selection.count]
-
-    def machines(
-        self, selection: Selection, settings: Sequence[Setting], classes: int, seed: int, most_rows: int | None = None
-    ) -> Machines:
-        rows = sampled(self.labels, most_rows, seed)
-        points = self.fitted[np.ix_(rows, self.columns(selection))]
-        return fit_machines(points, self.labels[rows], classes, settings, seed)
-
-    def scored_features(self, selection: Selection) -> np.ndarray:
-        return self.scored[:, self.columns(selection)]
 
 
 class FoldSearch:
@@ -74,16 +40,17 @@ class FoldSearch:
         settings: dict[str, Any],
         seed: int,
     ) -> None:
-        def split(fitted_rows: np.ndarray, scored_rows: np.ndarray) -> Split:
+        def split(fitted_rows: np.ndarray, scored_rows: np.ndarray, ranked: bool) -> Split:
             fitted, scored = source(fitted_rows, scored_rows)
-            return Split(fitted, design.labels[fitted_rows], scored, groups)
+            return Split(fitted, design.labels[fitted_rows], scored, groups, ranked)
 
         self.fold, self.settings, self.seed = fold, settings, seed
         self.classes, self.labels = len(design.classes), design.labels[fold.training]
         self.counts = sorted({min(count, len(groups)) for count in settings["feature_counts"]})
-        self.outer = split(fold.training, fold.held_out)
+        self.outer = split(fold.training, fold.held_out, ranked=True)
         self._inner = [
-            (scored, split(fold.training[fitted], fold.training[scored])) for fitted, scored in fold.inner_splits()
+            (scored, split(fold.training[fitted], fold.training[scored], ranked=self.counts[0] < len(groups)))
+            for fitted, scored in fold.inner_splits()
         ]
         self._most_inner_rows = max(len(split.labels) for _, split in self._inner)
         self._choosing_rows, self._calibrating_rows = CHOOSING_ROWS, self._most_inner_rows

@@ -1,26 +1,19 @@
-"""Feature files: one for each shard as it is extracted, then one for each group."""
+"""Feature files, one for each group."""
 
 from collections.abc import Iterable, Mapping
 from pathlib import Path
 
-import numpy as np
 import pandas as pd
 
 from emofuse.acoustic.features.catalogue import feature_groups
-
-
-def write_shard_features(path: str | Path, ids: list[str], features: np.ndarray) -> None:
-    np.savez(path, ids=np.array(ids), features=features.astype(np.float32))
+from emofuse.vectors import read_vectors
 
 
 def write_groups(shards: Iterable[str | Path], paths: Mapping[str, str | Path]) -> None:
     """Gather the shards into a table for each group, with `id` and a column for each feature."""
     groups = pd.Series(feature_groups())
-    parts = []
-    for shard in shards:
-        with np.load(shard) as stored:
-            parts.append(pd.DataFrame(stored["features"], pd.Index(stored["ids"], name="id"), groups.index))
-    features = pd.concat(parts).sort_index()
+    ids, vectors = read_vectors(shards)
+    features = pd.DataFrame(vectors, pd.Index(ids, name="id"), groups.index, copy=False).sort_index()
     for group, path in paths.items():
         features[groups.index[groups == group]].reset_index().to_parquet(path, index=False)
 

@@ -6,12 +6,14 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
+from emofuse.vectors import read_vectors
+
 
 def read_embeddings(paths: Iterable[str | Path]) -> tuple[pd.Index, np.ndarray]:
     """The ids, or for sentences the texts, and their vectors."""
-    parts = [dict(np.load(path)) for path in paths]
-    ids = pd.Index(np.concatenate([part["ids"] for part in parts]))
-    return ids[~ids.duplicated()], np.concatenate([part["features"] for part in parts])[~ids.duplicated()]
+    ids, vectors = read_vectors(paths)
+    first = ~pd.Index(ids).duplicated()
+    return pd.Index(ids[first]), vectors[first]
 
 
 def embeddings_of(wanted: Iterable[str], ids: pd.Index, vectors: np.ndarray) -> np.ndarray:

@@ -43,6 +43,13 @@ def mean_auc(labels: np.ndarray, by_class: np.ndarray) -> float:
     return 100 * float(np.mean(areas))
 
 
+def detection_curve(wanted: np.ndarray, scores: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+    """False alarms, recall and precision as the threshold falls to each distinct score."""
+    steps = np.unique(-scores, return_inverse=True)[1]
+    hits, false_alarms = (np.cumsum(np.bincount(steps, weights)) for weights in (wanted, ~wanted))
+    return 100 * false_alarms / false_alarms[-1], 100 * hits / hits[-1], 100 * hits / (hits + false_alarms)
+
+
 def uar_of_scores(labels: np.ndarray, by_class: np.ndarray) -> float:
     return float(uar(confusion(labels, by_class.argmax(axis=1), by_class.shape[1])))
 

@@ -7,7 +7,8 @@ import numpy as np
 import pandas as pd
 from scipy import sparse
 
-from emofuse.acoustic.search import FeatureSource, FoldSearch, Recipe, Selection
+from emofuse.acoustic.search import FeatureSource, FoldSearch, Recipe
+from emofuse.acoustic.split import Selection
 from emofuse.evaluation.design import Design, Fold
 from emofuse.evaluation.scores import SystemScores
 from emofuse.jobs import progress

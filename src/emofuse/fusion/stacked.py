@@ -5,7 +5,6 @@ from dataclasses import dataclass
 from typing import Self
 
 import numpy as np
-from scipy.optimize import minimize
 from scipy.special import log_softmax
 
 from emofuse.evaluation.calibration import log_probabilities
@@ -28,6 +27,8 @@ class Stack:
 
     @classmethod
     def fit(cls, inner: Sequence[Scores], labels: np.ndarray) -> Self:
+        from scipy.optimize import minimize  # slow to import, and needed only to fit
+
         spreads = np.array([np.sqrt(_centred(system).var(axis=0).mean()) or 1.0 for system in inner])
         inputs = _inputs(inner, spreads)
         systems, rows, classes = inputs.shape

@@ -11,7 +11,8 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from emofuse.acoustic.features.extract import feature_names, feature_vector
+from emofuse.acoustic.features.catalogue import feature_groups
+from emofuse.acoustic.features.extract import feature_vector
 from emofuse.acoustic.preparation import standardised
 from emofuse.acoustic.svm import Kernel, Machines, Setting
 from emofuse.embeddings.probe import Probe
@@ -54,7 +55,8 @@ class AcousticPart:
     @cached_property
     def _columns(self) -> np.ndarray:
         built_in = zip(self.stored["features"], self.stored["own"], strict=True)
-        return np.array([0 if own else feature_names().get_loc(name) for name, own in built_in], int)
+        columns = {name: column for column, name in enumerate(feature_groups())}
+        return np.array([0 if own else columns[name] for name, own in built_in], int)
 
 
 @dataclass(frozen=True)

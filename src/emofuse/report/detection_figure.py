@@ -5,9 +5,9 @@ import pandas as pd
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from scipy.special import betaincinv
-from sklearn.metrics import precision_recall_curve, roc_curve
 
 from emofuse.evaluation.calibration import detection_scores
+from emofuse.evaluation.metrics import detection_curve
 from emofuse.report.style import COLOURS, DASHES, draw_series, drawable, new_figure
 
 BINS = 6
@@ -27,10 +27,9 @@ def detection_figure(predictions: pd.DataFrame, target: str) -> Figure:
         )
         style = {"color": COLOURS[number], "linestyle": DASHES[number], "linewidth": 1.3}
         if wanted.any() and not wanted.all():
-            false_alarms, recall, _ = roc_curve(wanted, detection)
-            roc.plot(100 * false_alarms, 100 * recall, label=system, **style)  # type: ignore[arg-type]
-            precision, recall, _ = precision_recall_curve(wanted, detection)
-            precise.plot(100 * recall[:-1], 100 * precision[:-1], **style)  # type: ignore[arg-type]
+            false_alarms, recall, precision = detection_curve(wanted.to_numpy(), detection)
+            roc.plot(np.append(0, false_alarms), np.append(0, recall), label=system, **style)  # type: ignore[arg-type]
+            precise.plot(recall, precision, **style)  # type: ignore[arg-type]
     _calibration(calibration, predictions[predictions.system == "final"])
     roc.plot([0, 100], [0, 100], label="chance, or perfect calibration", **CHANCE)  # type: ignore[arg-type]
     precise.axhline(100 * wanted.mean(), **CHANCE)  # type: ignore[arg-type]

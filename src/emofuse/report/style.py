@@ -75,6 +75,7 @@ def save_figure(figure: Figure, title: str, notes: Sequence[str], paths: Iterabl
     )
     for path in map(Path, paths):
         figure.savefig(path, dpi=160, metadata={"CreationDate": None} if path.suffix == ".pdf" else None)
+        figure.set_layout_engine("none")  # laid out once, for every format
 
 
 def drawable(text: str) -> str:

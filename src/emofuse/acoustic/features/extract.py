@@ -1,10 +1,8 @@
 """Every acoustic feature of one utterance."""
 
-from functools import cache
 from typing import Any
 
 import numpy as np
-import pandas as pd
 
 from emofuse.acoustic.features import catalogue
 from emofuse.acoustic.features.formants import formant_contours
@@ -23,37 +21,15 @@ from emofuse.acoustic.features.pitch import clean_pitch, harmonicity, semitone_c
 from emofuse.acoustic.features.regions import UNVOICED, VOICED, frame_regions, zero_crossings
 from emofuse.acoustic.features.spectrum import cepstra, spectral_shape
 from emofuse.acoustic.features.summaries import summarise
-from emofuse.audio import LONGEST_UTTERANCE_SECONDS, LOWEST_RATE, WIDEBAND_RATE, as_mono
-from emofuse.study.schema import checked_section
-
-
-def acoustic_features(samples: np.ndarray, rate: int, **settings: Any) -> pd.Series:
-    """The features of one utterance by name, NaN where one is undefined.
-
-    `samples` are floats with full scale at 1, or integers at their type's full scale, as one channel
-    or as several along the shorter axis. `settings` are those under `acoustic.features` in a study.
-    """
-    settings = checked_section(("acoustic", "features"), settings)
-    mono = as_mono(samples)
-    if rate < LOWEST_RATE or rate != int(rate):
-        raise ValueError(f"The sample rate must be a whole number from {LOWEST_RATE} Hz up, not {rate}.")
-    if len(mono) > LONGEST_UTTERANCE_SECONDS * rate:
-        raise ValueError(f"An utterance may last {LONGEST_UTTERANCE_SECONDS} s at most. Cut it into turns.")
-    if settings["band"] == "narrowest":
-        settings["band"] = "wide" if rate >= WIDEBAND_RATE else "telephone"
-    return pd.Series(feature_vector(mono, int(rate), settings), index=feature_names())
-
-
-@cache
-def feature_names() -> pd.Index:
-    return pd.Index(list(catalogue.feature_groups()))
 
 
 @np.errstate(invalid="ignore", divide="ignore")  # what is undefined is meant to come out as NaN
 def feature_vector(samples: np.ndarray, rate: int, settings: dict[str, Any]) -> np.ndarray:
-    """The features of mono float samples, in the order of `feature_names`."""
+    """The features of mono float samples, in the order of the catalogue."""
     if len(samples) * FRAMES_PER_SECOND < rate:
-        return np.where(feature_names() == "duration.value.sum.whole", len(samples) / rate, np.nan)
+        return np.where(
+            np.array(list(catalogue.feature_groups())) == "duration.value.sum.whole", len(samples) / rate, np.nan
+        )
     centred, offset, filled = _without_offset(samples, rate)
     analysis_rate = ANALYSIS_RATES[settings["band"]]
     frames = analyse(resample(centred, rate, analysis_rate), analysis_rate)

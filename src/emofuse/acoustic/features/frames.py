@@ -6,6 +6,7 @@ from functools import cache
 
 import librosa
 import numpy as np
+from numpy.lib.stride_tricks import sliding_window_view
 from scipy import fft
 
 from emofuse.audio import TELEPHONE_RATE
@@ -43,7 +44,7 @@ def analyse(samples: np.ndarray, rate: int) -> Frames:
     samples = samples[: len(samples) // hop * hop]
     padded = np.pad(samples, hop * (WINDOW_FRAMES - 1) // 2, mode="reflect")
     window = _window(rate)
-    spectra = fft.rfft(librosa.util.frame(padded, frame_length=len(window), hop_length=hop, axis=0) * window)
+    spectra = fft.rfft(sliding_window_view(padded, len(window))[::hop] * window)
     power = (spectra.real**2 + spectra.imag**2).T
     return Frames(samples, rate, power, power.sum(axis=0))
 
@@ -71,5 +72,5 @@ def resample(samples: np.ndarray, rate: int, new_rate: int) -> np.ndarray:
 
 @cache
 def _window(rate: int) -> np.ndarray:
-    window = librosa.filters.get_window("hann", WINDOW_FRAMES * rate // FRAMES_PER_SECOND)
+    window = np.hanning(WINDOW_FRAMES * rate // FRAMES_PER_SECOND + 1)[:-1]
     return (window * np.sqrt(2 / (len(window) * np.sum(window**2)))).astype(np.float32)

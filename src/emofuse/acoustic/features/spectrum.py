@@ -35,8 +35,10 @@ def spectral_shape(frames: Frames) -> np.ndarray:
 
 @cache
 def _mel_filters(rate: int) -> np.ndarray:
-    size = 2 * (len(frequencies(rate)) - 1)
-    return librosa.filters.mel(sr=rate, n_fft=size, n_mels=MEL_BANDS, fmin=20, htk=True, norm=None)
+    """Those of `librosa.filters.mel`, whose module takes a second to load, and ten more to compile the first time."""
+    edges = librosa.mel_frequencies(MEL_BANDS + 2, fmin=20, fmax=rate / 2, htk=True)
+    triangles = [np.interp(frequencies(rate), edges[band : band + 3], (0, 1, 0)) for band in range(MEL_BANDS)]
+    return np.array(triangles, np.float32)
 
 
 @cache
@@ -47,5 +49,5 @@ def _cosine_basis() -> np.ndarray:
 @cache
 def _a_weighting(rate: int) -> tuple[np.ndarray, np.ndarray]:
     hertz = frequencies(rate)
-    weights = librosa.db_to_power(librosa.A_weighting(np.maximum(hertz, 1)))
+    weights = 10 ** (librosa.A_weighting(np.maximum(hertz, 1)) / 10)
     return hertz.astype(np.float32), weights.astype(np.float32)
