@@ -1,6 +1,8 @@
 import functools
 import http.server
+import json
 import os
+import shutil
 import threading
 
 os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
@@ -9,6 +11,10 @@ os.environ.setdefault("OMP_NUM_THREADS", "1")
 import pytest
 
 pytest.register_assert_rewrite("support")
+
+from support import DEMO, serve  # noqa: E402
+
+from emofuse.locations import cache_folder  # noqa: E402
 
 
 @pytest.fixture
@@ -36,3 +42,22 @@ def server(tmp_path):
         threading.Thread(target=running.serve_forever, args=(0.01,), daemon=True).start()
         yield running
         running.shutdown()
+
+
+@pytest.fixture
+def catalogue(tmp_path, server):
+    """The address of a list of stock models, whose small English one is the demo's."""
+    name = "vosk-model-small-en-us-0.1"
+    url, md5 = serve(server, shutil.copytree(DEMO / "vosk", tmp_path / name))
+    entry = {"name": name, "lang": "en-us", "type": "small", "obsolete": "false", "url": url, "md5": md5}
+    decoys = [entry | {"name": "old", "obsolete": "true"}, entry | {"name": "big", "type": "big"}]
+    (server.folder / "list.json").write_text(json.dumps([*decoys, entry]))
+    return f"{server.url}/list.json"
+
+
+@pytest.fixture
+def downloads_apart(monkeypatch, request):
+    """A cache of the test's own, but with the code that is compiled already."""
+    monkeypatch.setenv("NUMBA_CACHE_DIR", str(cache_folder() / "numba"))
+    monkeypatch.setenv("MPLCONFIGDIR", str(cache_folder() / "matplotlib"))
+    request.getfixturevalue("own_cache")

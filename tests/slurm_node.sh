@@ -33,8 +33,6 @@ SelectType=select/cons_tres
 SelectTypeParameters=CR_CPU_Memory
 SchedulerParameters=batch_sched_delay=0,sched_min_interval=0
 SlurmdParameters=config_overrides
-JobCompType=jobcomp/filetxt
-JobCompLoc=$node/finished.txt
 KillWait=1
 NodeName=$host NodeAddr=127.0.0.1 CPUs=2 RealMemory=16000
 PartitionName=main Nodes=ALL Default=YES State=UP

@@ -1,9 +1,11 @@
 """What the tests share: where things are, what may be missing, and small corpora and studies."""
 
+import hashlib
 import os
 import shutil
 import subprocess
 import sys
+import time
 from importlib.util import find_spec
 from pathlib import Path
 
@@ -32,6 +34,8 @@ def needs(present, reason):
 needs_data = pytest.mark.skipif(not DATA.is_dir(), reason="the real corpora are absent; set EMOFUSE_DATA")
 needs_kaldi = needs(False, "installs Kaldi from conda-forge; set EMOFUSE_TEST_ALL=1")
 needs_weka = needs(WEKA.exists() and shutil.which("java"), "needs Debian's weka")
+needs_root = needs(os.geteuid() == 0, "mounts a small disk, which needs root")
+needs_slurm = needs(os.geteuid() == 0 and Path("/usr/sbin/slurmd").exists(), "needs root and Debian's slurm-wlm")
 needs_sclite = needs(shutil.which("sctk"), "needs Debian's sctk")
 needs_neural = needs(find_spec("torch") and find_spec("transformers"), "needs the extra `neural` and the model hub")
 
@@ -71,6 +75,23 @@ def emofuse(*arguments, cwd=None, status=0):
     assert done.returncode == status, done.stdout + done.stderr
     assert "Traceback" not in done.stderr, done.stderr
     return done
+
+
+def serve(server, folder):
+    archive = Path(shutil.make_archive(server.folder / folder.name, "zip", folder.parent, folder.name))
+    return f"{server.url}/{archive.name}", hashlib.md5(archive.read_bytes()).hexdigest()
+
+
+def all_tables(results):
+    return {path.name: path.read_bytes() for path in results.glob("tables/*.csv")}
+
+
+def wait_for(found, process):
+    """What `found` gives once it gives anything. The process must not end first."""
+    while not (result := found()):
+        assert process.poll() is None
+        time.sleep(0.02)
+    return result
 
 
 def table(results, name):

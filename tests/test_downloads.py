@@ -1,13 +1,10 @@
 """Corpora and stock models, from a server on this machine."""
 
-import hashlib
 import json
-import shutil
 from concurrent.futures import ThreadPoolExecutor
-from pathlib import Path
 
 import pytest
-from support import DEMO, ROOT, demo_manifest, write_study
+from support import DEMO, ROOT, demo_manifest, serve, write_study
 from test_readers import plant
 
 from emofuse.corpus.reading import read_corpus
@@ -19,11 +16,6 @@ from emofuse.recognition.stock_models import stock_model
 from emofuse.study.load import load_study
 
 pytestmark = pytest.mark.usefixtures("own_cache")
-
-
-def serve(server, folder):
-    archive = Path(shutil.make_archive(server.folder / folder.name, "zip", folder.parent, folder.name))
-    return f"{server.url}/{archive.name}", hashlib.md5(archive.read_bytes()).hexdigest()
 
 
 def test_the_emodb_study_fetches_its_corpus_once(tmp_path, server):
@@ -45,16 +37,6 @@ def test_a_cut_off_or_corrupt_download_is_not_kept(server):
     assert (fetch_archive(url, f"md5:{md5}", "") / "vosk/am/final.mdl").read_bytes() == (
         DEMO / "vosk/am/final.mdl"
     ).read_bytes()
-
-
-@pytest.fixture
-def catalogue(tmp_path, server):
-    name = "vosk-model-small-en-us-0.1"
-    url, md5 = serve(server, shutil.copytree(DEMO / "vosk", tmp_path / name))
-    entry = {"name": name, "lang": "en-us", "type": "small", "obsolete": "false", "url": url, "md5": md5}
-    decoys = [entry | {"name": "old", "obsolete": "true"}, entry | {"name": "big", "type": "big"}]
-    (server.folder / "list.json").write_text(json.dumps([*decoys, entry]))
-    return f"{server.url}/list.json"
 
 
 def test_parallel_jobs_fetch_a_stock_model_once_and_then_need_no_network(server, catalogue):

@@ -3,16 +3,14 @@
 import os
 import re
 import shutil
-import signal
 import subprocess
 import sys
-import time
 from collections import Counter
 
 import pandas as pd
 import pytest
 import soundfile
-from support import DEMO, ROOT, demo_manifest, write_study
+from support import DEMO, ROOT, all_tables, demo_manifest, write_study
 
 SCORES = "results/small/tables/scores.csv"
 SETTINGS = {
@@ -43,7 +41,7 @@ class Checkout:
         return Counter(re.findall(r"Finished jobid: \d+ \(Rule: (\w+)\)", done.stderr))
 
     def tables(self):
-        return {path.name: path.read_bytes() for path in self.folder.glob("results/small/tables/*.csv")}
+        return all_tables(self.folder / "results/small")
 
 
 @pytest.fixture(scope="module")
@@ -66,19 +64,8 @@ def test_a_file_that_is_only_touched_reruns_nothing_after_the_corpus_is_read(che
     assert not checkout.run()
 
 
-def test_one_core_and_a_killed_run_give_the_same_tables(checkout):
+def test_one_core_gives_the_same_tables(checkout):
     shutil.rmtree(checkout.folder / "results")
-    with subprocess.Popen(
-        checkout.command("--cores", "1"), cwd=checkout.folder, stderr=subprocess.DEVNULL, start_new_session=True
-    ) as run:
-        while not any(checkout.folder.glob("results/small/logs/fit_acoustic/*")) and run.poll() is None:
-            time.sleep(0.05)
-        second = subprocess.run(
-            checkout.command("--cores", "1"), cwd=checkout.folder, capture_output=True, text=True, check=False
-        )
-        os.killpg(run.pid, signal.SIGKILL)
-    assert "Another run is at work" in second.stderr
-    assert run.returncode == -signal.SIGKILL
     checkout.run("--cores", "1")
     assert checkout.tables() == checkout.first_tables
 

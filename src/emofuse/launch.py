@@ -43,7 +43,7 @@ def run_study(given: Path | None, options: list[str]) -> int:
         str(PROJECT / "Snakefile"),
     ]
     parser, parsed = cli.parse_args([*arguments, *options, "--configfile", *(str(path.resolve()) for path in files)])
-    output = _Output(tidy=not (asked.dryrun or asked.verbose))
+    output = _Output(tidy=not (asked.dryrun or asked.verbose), on_cluster=parsed.executor not in (None, "local"))
     logging.getLogger("snakemake.logging").addFilter(output)
     if not cli.args_to_api(parsed, parser):
         return 1
@@ -65,23 +65,24 @@ def _with_ready_profile(option: str, profile: str) -> str:
 class _Output(logging.Filter):
     """Thins out Snakemake's messages, and notices whether it ran the study or only, say, drew its graph."""
 
-    def __init__(self, tidy: bool) -> None:
+    def __init__(self, tidy: bool, on_cluster: bool) -> None:
         super().__init__()
-        self.tidy, self.completed = tidy, False
+        self.tidy, self.on_cluster, self.completed = tidy, on_cluster, False
 
     def filter(self, record: logging.LogRecord) -> bool:
         event, message = getattr(record, "event", None), str(record.msg)
         self.completed |= message.startswith("Nothing to be done") or message.endswith("(Rule: all)")
         if self.tidy and event == "job_error":
-            record.event, record.msg, record.args = None, _failure(record), ()
+            record.event, record.msg, record.args = None, _failure(record, self.on_cluster), ()
             return True
         return not (self.tidy and (event in ROUTINE_EVENTS or ROUTINE_LINES.match(message)))
 
 
-def _failure(record: logging.LogRecord) -> str:
-    """A job that was killed, or that native code aborted, has had no chance to say why."""
-    lines = [f"The step {getattr(record, 'rule_name', '')} failed."]
-    for log in filter(Path.exists, map(Path, getattr(record, "log", None) or ())):
-        text = log.read_text(encoding="utf-8", errors="replace")
-        lines += [f"Its log is {log}", *([] if FAILURE_MARK in text else text.splitlines()[-LAST_LOG_LINES:])]
-    return "\n".join(lines)
+def _failure(record: logging.LogRecord, on_cluster: bool) -> str:
+    """A job that was killed has had no chance to say why, and one on a cluster has no terminal to say it at."""
+    lines = [f"The step {getattr(record, 'rule_name', '')} failed. {getattr(record, 'rule_msg', None) or ''}".strip()]
+    logs = list(filter(Path.exists, map(Path, getattr(record, "log", None) or ())))
+    if logs:
+        _, mark, cause = logs[0].read_text(encoding="utf-8", errors="replace").rpartition(FAILURE_MARK)
+        lines += [mark + cause] * on_cluster if mark else cause.splitlines()[-LAST_LOG_LINES:]
+    return "\n".join([*lines, *(f"See {log}" for log in logs)])

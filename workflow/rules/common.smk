@@ -73,6 +73,8 @@ def take_over_study():
     """
     with explained():
         begin_run(STUDY, SETTINGS)
+    # A cluster's jobs get the study from the run. Snakemake would put these in their commands, poorly quoted.
+    workflow.config_settings.config_args = workflow.config_settings.configfiles = []
     for path in map(Path, workflow.persistence._filter_incomplete_keys(map(str, STUDY.rglob("*")))):
         shutil.rmtree(path) if path.is_dir() else path.unlink(missing_ok=True)
 

@@ -8,16 +8,16 @@ from typing import Any, Self
 import numpy as np
 
 from emofuse.acoustic.split import Selection, Split
-from emofuse.acoustic.svm import Kernel, Machines, Setting
+from emofuse.acoustic.svm import Kernel, Machines, Setting, sampled
 from emofuse.evaluation.calibration import EqualPriors
 from emofuse.evaluation.design import Design, Fold
 from emofuse.evaluation.metrics import mean_auc
 from emofuse.evaluation.scores import FoldScores
 from emofuse.jobs import progress
 
-# A search fits hundreds of SVMs, whose cost grows with the square of the rows. So each learns from a sample of at most
-# this many, and only what is chosen learns from all.
-CHOOSING_ROWS, ROUGH_ROWS = 3_000, 1_500
+# An SVM's cost grows with the square of its rows, and a search fits hundreds. So past these sizes they get a sample:
+# what is scored, the candidates for it, and the candidates of a rough search.
+MOST_ROWS, CHOOSING_ROWS, ROUGH_ROWS = 40_000, 3_000, 1_500
 # From the rows to fit on and the rows to score, the features of each. Some features are themselves fitted.
 FeatureSource = Callable[[np.ndarray, np.ndarray], tuple[np.ndarray, np.ndarray]]
 
@@ -41,6 +41,7 @@ class FoldSearch:
         seed: int,
     ) -> None:
         def split(fitted_rows: np.ndarray, scored_rows: np.ndarray, ranked: bool) -> Split:
+            fitted_rows = fitted_rows[sampled(design.labels[fitted_rows], MOST_ROWS, seed)]
             fitted, scored = source(fitted_rows, scored_rows)
             return Split(fitted, design.labels[fitted_rows], scored, groups, ranked)
 
@@ -58,7 +59,7 @@ class FoldSearch:
         self._held_out_scores: dict[Recipe, np.ndarray] = {}
 
     def rough(self) -> Self:
-        """The same search, but choosing and calibrating on small samples. What it scores still learns from all."""
+        """The same search, but choosing and calibrating on small samples. What it scores learns as usual."""
         rough = copy.copy(self)
         rough._choosing_rows = rough._calibrating_rows = ROUGH_ROWS
         return rough
