@@ -6,38 +6,20 @@ min_version("9.27")
 
 
 include: "workflow/rules/common.smk"
+include: "workflow/rules/jobs.smk"
 include: "workflow/rules/inputs.smk"
 include: "workflow/rules/corpus.smk"
+include: "workflow/rules/training.smk"
 include: "workflow/rules/recognition.smk"
+include: "workflow/rules/word_errors.smk"
 include: "workflow/rules/acoustic.smk"
 include: "workflow/rules/embeddings.smk"
 include: "workflow/rules/linguistic.smk"
 include: "workflow/rules/fusion.smk"
+include: "workflow/rules/tables.smk"
 include: "workflow/rules/report.smk"
 include: "workflow/rules/model.smk"
 include: "workflow/rules/demo.smk"
-
-
-# Downloads, and what takes less time than a cluster's queue, stay on the submitting node.
-localrules:
-    all,
-    read_corpus,
-    install_kaldi,
-    gather_hypotheses,
-    import_hypotheses,
-    simulate_errors,
-    score_words,
-    score_language_models,
-    tabulate_ranking,
-    tabulate_acoustic,
-    tabulate_fusion,
-    tabulate_cost,
-    draw_figure,
-    publish,
-    export_recogniser,
-    speak_lines,
-    assemble_demo,
-    rebuild_demo,
 
 
 rule all:

@@ -43,9 +43,9 @@ def measured(corpus: str, folder: Path) -> pd.DataFrame:
 
 
 with TemporaryDirectory() as first, TemporaryDirectory() as second:
-    both = pd.concat({"small": measured(small, Path(first)), "large": measured(large, Path(second))}, axis=1)
-    ratios = {f"{name} ratio": (both["large", name] / both["small", name]).round(1) for name in ("seconds", "work")}
-    print(both.assign(**ratios).to_string(), flush=True)
+    before, after = measured(small, Path(first)), measured(large, Path(second))
+    both = pd.concat({"small": before, "large": after, "ratio": after / before}, axis=1)
+    print(both.round(1).to_string(), flush=True)
 
     emofuse("run", "aibo", "--until", "read_corpus", *settings(large), cwd=Path(second))
     command, started = [sys.executable, "-m", "emofuse", "run", "aibo", "--dry-run", *settings(large)], time.time()

@@ -3,7 +3,6 @@ import pytest
 from sklearn import metrics as reference
 from support import design_of
 
-from emofuse.corpus.shards import split_into_shards
 from emofuse.evaluation import metrics
 from emofuse.evaluation.calibration import ChanceOfBeingRight, Detector, confidence_ranks
 from emofuse.evaluation.intervals import interval, paired_difference
@@ -23,19 +22,15 @@ def test_no_speaker_is_on_both_sides_of_any_fold_and_everyone_is_scored_once(see
     assert sorted(np.concatenate([fold.held_out for fold in design.folds.values()])) == list(range(len(speakers)))
 
 
-def test_shards_are_bounded_and_most_outlive_a_new_speaker():
-    def clips(speaker, count):
-        return [{"id": f"{speaker}-{number}", "speaker": str(speaker), "seconds": 2} for number in range(count)]
-
-    corpus = clips("huge", 3000) + [clip for speaker in range(2000) for clip in clips(speaker, 3)]
-    before, after = (
-        {tuple(clip["id"] for clip in shard) for shard in split_into_shards(each, 600)}
-        for each in (corpus, corpus + clips("new", 20))
-    )
-    assert sorted(name for shard in before for name in shard) == sorted(clip["id"] for clip in corpus)
-    assert max(map(len, before)) <= 300
-    assert len(before) < 2 * len(corpus) / 300
-    assert len(before - after) <= 1
+@pytest.mark.parametrize("seed", range(5))
+def test_the_detection_curve_is_scikit_learns_with_ties(seed):
+    random = np.random.default_rng(seed)
+    wanted = random.random(200) < 0.3
+    scores = (wanted + random.normal(size=200)).round(1)
+    false_alarms, recall, precision = np.array(metrics.detection_curve(wanted, scores)) / 100
+    expected = np.array(reference.roc_curve(wanted, scores, drop_intermediate=False))
+    np.testing.assert_allclose([false_alarms, recall], expected[:2, 1:])
+    np.testing.assert_allclose(precision, reference.precision_recall_curve(wanted, scores)[0][-2::-1])
 
 
 @pytest.mark.parametrize("classes", [2, 5])

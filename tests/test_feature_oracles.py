@@ -1,5 +1,6 @@
 """The acoustic contours against Praat and mosqito, on speech. With `-s`, the agreement is printed."""
 
+import librosa
 import numpy as np
 import parselmouth
 import pytest
@@ -10,6 +11,7 @@ from emofuse.acoustic.features.formants import formant_contours
 from emofuse.acoustic.features.frames import analyse, decibels, resample
 from emofuse.acoustic.features.loudness import loudness
 from emofuse.acoustic.features.pitch import harmonicity, track_pitch
+from emofuse.acoustic.features.spectrum import cepstra
 
 
 @pytest.fixture(scope="module", params=["demo", pytest.param("emodb", marks=needs_data)])
@@ -93,3 +95,13 @@ def test_loudness_is_mosqitos(utterances):
         ratios.append(ours / loudness_zwst(noise, 48000)[0])
     print("loudness: ratio to mosqito's", np.round([min(ratios), max(ratios)], 3))
     assert ratios == pytest.approx([1] * 8, abs=0.06)
+
+
+@pytest.mark.parametrize("rate", [14_400, 6_800])
+def test_the_cepstra_are_librosas(rate):
+    samples, hop = np.random.default_rng(0).normal(0, 0.1, rate).astype(np.float32), rate // 100
+    grid = {"n_fft": 3 * hop, "hop_length": hop, "center": False}
+    bands = librosa.feature.melspectrogram(y=samples, sr=rate, **grid, n_mels=26, fmin=20, htk=True, norm=None)
+    expected = librosa.feature.mfcc(S=10 * np.log10(bands), n_mfcc=16)
+    # The first coefficient holds the scale, and our first and last frames reach past the ends.
+    np.testing.assert_allclose(cepstra(analyse(samples, rate))[1:, 1:-1], expected[1:], atol=0.01)

@@ -205,3 +205,12 @@ def test_folds_can_keep_another_column_whole(tmp_path):
         ["s03", "s04"],
         ["s05", "s06"],
     ]
+
+
+@pytest.mark.parametrize("spelling", ["ANNA B", "anna  b", "anna\u00a0b"])
+def test_a_speaker_in_both_corpora_is_noticed_in_any_spelling(tmp_path, spelling):
+    manifest = demo_manifest(speakers=6).drop(columns="split")
+    manifest[manifest.speaker == "s06"].assign(speaker=spelling).to_csv(tmp_path / "b.csv")
+    first = manifest[manifest.speaker < "s06"].replace({"speaker": {"s01": "anna b"}})
+    with pytest.raises(InputError, match="both corpora have the speakers"):
+        read_corpus(load_study([write_study(tmp_path, first, test_corpus={"path": "b.csv"})]))

@@ -16,7 +16,7 @@ from emofuse import load_model
 from emofuse.corpus.plan import plan_study
 from emofuse.corpus.shards import read_shard
 from emofuse.errors import InputError
-from emofuse.recognition.kaldi import data
+from emofuse.recognition.kaldi import adaptation, data, gmm
 from emofuse.recognition.kaldi.graph import write_language_model
 from emofuse.recognition.kaldi.install import install_kaldi
 from emofuse.recognition.kaldi.lexicon import Lexicon
@@ -59,6 +59,14 @@ def test_only_training_transcripts_change_a_model(tmp_path):
         plan_of(tmp_path, manifest.assign(transcript=manifest.transcript.mask(manifest.index == 0, "zebra")))["final"]
         != original["final"]
     )
+
+
+def test_gmm_recognisers_share_their_models_whatever_they_adapt_beyond_cmvn(tmp_path):
+    none, *adapting = (
+        plan_of(tmp_path, demo_manifest(), train="gmm", adaptation=steps)["final"] for steps in adaptation.STEPS
+    )
+    assert len(set(adapting)) == 1
+    assert none not in adapting
 
 
 def test_a_background_with_the_studys_own_speakers_is_refused(tmp_path):
@@ -121,6 +129,7 @@ def test_the_mixed_language_model_sums_to_one_and_has_opengrms_perplexity(tmp_pa
 def test_training_twice_gives_the_same_vosk_model_and_one_at_8_khz_decodes(tmp_path, programs, monkeypatch):
     monkeypatch.setattr(data, "RATE", 8000)
     monkeypatch.setattr(data, "MFCC_OPTIONS", ["--sample-frequency=8000", "--use-energy=false", "--dither=0"])
+    monkeypatch.setattr(gmm, "MONOPHONE_SECONDS", 60)  # as in a large corpus, they learn from a part
     rows = demo_manifest(speakers=2, each=20)
     rows = rows.assign(
         text=rows.transcript.map(normalise), seconds=[soundfile.info(path).duration for path in rows.path]
@@ -159,7 +168,7 @@ def test_a_large_models_rescoring_is_kept_at_every_beam(tmp_path, programs):
 
 
 @needs_kaldi
-def test_the_papers_recogniser_with_a_background_and_a_lexicon(tmp_path, programs):
+def test_the_papers_recogniser_with_a_background_and_a_lexicon(tmp_path, programs, monkeypatch):
     everyone = demo_manifest(speakers=10, each=36)
     everyone[everyone.speaker > "s05"].to_csv(tmp_path / "background.csv")
     manifest = demo_manifest(speakers=5, each=12)
@@ -190,3 +199,9 @@ def test_the_papers_recogniser_with_a_background_and_a_lexicon(tmp_path, program
     found = load_model(results / "model").predict(manifest.path[manifest.split == "test"], one_speaker=True)
     assert_agrees(found, table(results, "predictions").query("system == 'final' and split == 'test'"))
     assert json.loads((results / "model/recogniser/gmm.json").read_text())["phones"].count("ght") == 1
+
+    # A speaker with more utterances than adaptation learns from still has them all decoded.
+    monkeypatch.setattr(adaptation, "UTTERANCES_TO_ADAPT_ON", 5)
+    test = manifest[manifest.split == "test"]
+    heard = load_model(results / "model").predict(test.path, one_speaker=True).text
+    assert jiwer.wer(list(map(normalise, test.transcript)), list(heard)) < 0.3

@@ -3,7 +3,6 @@
 import json
 import os
 import shlex
-import shutil
 import sys
 from contextlib import contextmanager
 from functools import cache
@@ -22,9 +21,8 @@ from emofuse.digests import code_digest, file_digest
 from emofuse.errors import InputError
 from emofuse.locations import DEMO_STUDY, PACKAGE, cache_folder
 from emofuse.report.catalogue import TABLES, figure_names, table_names, tables_of_figure
-from emofuse.runs import begin_run, join_run
+from emofuse.runs import join_run
 from emofuse.study.load import load_study
-from emofuse.study.needs import request
 from emofuse.study.stages import REFERENCE, SIMULATED, Stages, planning_settings
 from emofuse.study.systems import NORMALISED, Systems
 
@@ -64,27 +62,6 @@ wildcard_constraints:
     shard=r"[0-9a-f]{16}",
     source=r"[\w-]+",
     speakers="[a-z]+",
-
-
-def take_over_study():
-    """Wait for what is left of an interrupted run, and remove the files that it did not finish.
-
-    Snakemake looks for those only among the jobs that it knows of before the checkpoint runs.
-    """
-    with explained():
-        begin_run(STUDY, SETTINGS)
-    # A cluster's jobs get the study from the run. Snakemake would put these in their commands, poorly quoted.
-    workflow.config_settings.config_args = workflow.config_settings.configfiles = []
-    for path in map(Path, workflow.persistence._filter_incomplete_keys(map(str, STUDY.rglob("*")))):
-        shutil.rmtree(path) if path.is_dir() else path.unlink(missing_ok=True)
-
-
-def memory(wildcards, rulename, attempt):
-    return request(rulename, dict(wildcards.items()), attempt, stages)[0]
-
-
-def minutes(wildcards, rulename, attempt):
-    return request(rulename, dict(wildcards.items()), attempt, stages)[1]
 
 
 def code(script):

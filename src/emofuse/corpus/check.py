@@ -1,5 +1,6 @@
 """What a study and its corpus were understood to be, in words."""
 
+import shutil
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
@@ -13,6 +14,8 @@ from emofuse.study.stages import Stages
 def describe_study(study: dict[str, Any]) -> str:
     """Make every check that a run makes before its long work, and write no result."""
     with TemporaryDirectory(dir=scratch_folder()) as scratch:
+        for index in Path("results", study["name"], "corpus").glob("*-index.json"):  # what a run has read already
+            shutil.copy(index, scratch)
         corpus, _, plan = plan_study(study, Path(scratch))
     stages = Stages(study, plan)
     audio = f"{corpus.audio.seconds.sum() / 3600:.2f} hours, {stages.plan['band']} band" if stages.acoustic else "none"

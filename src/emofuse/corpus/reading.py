@@ -7,7 +7,7 @@ from typing import Any
 import pandas as pd
 
 from emofuse.corpus.audio_facts import audio_facts, fault_problems
-from emofuse.corpus.labelling import classes_of, is_test, one_spelling, speaker_problems
+from emofuse.corpus.labelling import classes_of, is_test, one_spelling, speaker_problems, spelling_key
 from emofuse.corpus.layouts import list_corpus
 from emofuse.corpus.listing import Listing
 from emofuse.errors import collecting, listing, raise_problems
@@ -15,6 +15,7 @@ from emofuse.evaluation.folds import assign_folds
 from emofuse.text import normalise
 
 TEST_PREFIX = "test:"
+AUDIO_COLUMNS = ["id", "path", "start", "end", "channel", "speaker", "test", "seconds", "wideband", "digest"]
 
 
 @dataclass(frozen=True)
@@ -22,7 +23,7 @@ class Corpus:
     """Tables in order of id. `audio` and `transcripts` owe nothing to the labels."""
 
     layout: str
-    audio: pd.DataFrame  # id, path, start, end, channel, speaker, test, seconds, wideband, digest
+    audio: pd.DataFrame  # AUDIO_COLUMNS
     transcripts: pd.DataFrame  # id, text
     labels: pd.DataFrame  # id, speaker, label, test
     details: pd.DataFrame  # id, and the corpus's further columns
@@ -53,21 +54,9 @@ def read_corpus(study: dict[str, Any], cache: Path | None = None) -> Corpus:
     )
     readable, scored = utterances[utterances.fault.isna()], utterances[reasons.isna()]
     transcribed = readable.dropna(subset="transcript")
-    audio_columns = [
-        "id",
-        "path",
-        "start",
-        "end",
-        "channel",
-        "speaker",
-        "test",
-        "seconds",
-        "wideband",
-        "digest",
-    ]
     return Corpus(
         listed.layout,
-        audio=readable.dropna(subset="path")[audio_columns],
+        audio=readable.dropna(subset="path")[AUDIO_COLUMNS],
         transcripts=transcribed[["id"]].assign(text=transcribed.transcript.map(normalise).astype(str)),
         labels=scored[["id", "speaker", "class", "test"]].rename(columns={"class": "label"}),
         details=_details(scored),
@@ -101,7 +90,7 @@ def _with_test_corpus(
         problems.append("A study has either `corpus.test_speakers` or a `test_corpus`.")
     if test.path.isna().any() != training.path.isna().any():
         problems.append("One of `corpus` and `test_corpus` has audio, and the other has none.")
-    shared = test[test.speaker.str.casefold().isin(training.speaker.str.casefold())]
+    shared = test[test.speaker.map(spelling_key).isin(training.speaker.map(spelling_key))]
     if study["test_corpus"]["namesakes"]:
         test = test.assign(speaker=TEST_PREFIX + test.speaker)
     elif len(shared) and not study["corpus"]["accept_shared_speakers"]:

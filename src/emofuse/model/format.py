@@ -69,3 +69,12 @@ def _with_arrays(value: Any, arrays: dict[str, np.ndarray]) -> Any:
             else {key: _with_arrays(item, arrays) for key, item in value.items()}
         )
     return [_with_arrays(item, arrays) for item in value] if isinstance(value, list) else value
+
+
+def with_folder(stored: Any, folder: Path) -> Any:
+    """The stored model with each carried folder made absolute."""
+    if isinstance(stored, dict):
+        return {
+            key: str(folder / item) if key == "carried" else with_folder(item, folder) for key, item in stored.items()
+        }
+    return [with_folder(item, folder) for item in stored] if isinstance(stored, list) else stored

@@ -12,22 +12,19 @@ import pandas as pd
 
 from emofuse.audio import LONGEST_UTTERANCE_SECONDS, LOWEST_RATE, as_mono
 from emofuse.audio_files import UnreadableError
-from emofuse.bandwidth import is_wideband, long_term_spectrum
 from emofuse.errors import InputError
 from emofuse.evaluation.calibration import ChanceOfBeingRight, Detector
 from emofuse.evaluation.normalisation import FEWEST_UTTERANCES, normalised_by_speaker
 from emofuse.fusion.rank import RankFusion
 from emofuse.fusion.stacked import Stack
-from emofuse.model.format import read_model
+from emofuse.model.format import read_model, with_folder
 from emofuse.model.parts import AcousticPart, EmbeddingPart, WordPart
 from emofuse.model.recogniser import SavedRecogniser
-from emofuse.model.recordings import Turn, audio_files, turns_of_file, turns_of_samples
+from emofuse.model.recordings import Turn, audio_files, turns_of_file, turns_of_samples, why_unjudged
 from emofuse.model.side_inputs import SideInputs
 from emofuse.recognition.hypotheses import Hypothesis
-from emofuse.turns import has_speech
 
 COLUMNS = ("path", "start", "end", "label", "confidence", "text", "note")
-SHORTEST_SECONDS = 0.25
 WHOLE_UP_TO_SECONDS = 30  # or the longest utterance of the model's study
 ERROR = "error: "  # starts the note of a file that could not be read
 ADAPTED_AT_ONCE = 200  # turns
@@ -57,7 +54,7 @@ class _Pending:
 
 def load_model(folder: Source) -> "Model":
     """Open what a study saved in `results/NAME/model/`. A damaged model, or one from a newer release, is refused."""
-    return Model(_with_folder(read_model(Path(folder)), Path(folder).resolve()))
+    return Model(with_folder(read_model(Path(folder)), Path(folder).resolve()))
 
 
 class Model:
@@ -163,13 +160,7 @@ class Model:
             yield _Pending(Row(name, note=f"{ERROR}the file {error}"))
 
     def _pending(self, name: str, turn: Turn, transcript: str | None, own_features: pd.Series | None) -> _Pending:
-        row = Row(name, round(turn.start, 3), round(turn.end, 3))
-        if turn.end - turn.start < SHORTEST_SECONDS:
-            row.note = "too short to judge"
-        elif not has_speech(turn.samples, turn.rate):
-            row.note = "no speech"
-        elif self._wideband and not is_wideband(long_term_spectrum(turn.samples), turn.rate):
-            row.note = "telephone speech, which takes a model trained with acoustic.features.band: telephone"
+        row = Row(name, round(turn.start, 3), round(turn.end, 3), note=why_unjudged(turn, self._wideband))
         if row.note:
             return _Pending(row)
         pending = _Pending(row, None, [part.measure(turn.samples, turn.rate, own_features) for part in self._voice])
@@ -208,12 +199,3 @@ class Model:
             if false_alarm
             else (scores.predicted, self._confidence.of(scores))
         )
-
-
-def _with_folder(stored: Any, folder: Path) -> Any:
-    """The stored model with each carried folder made absolute."""
-    if isinstance(stored, dict):
-        return {
-            key: str(folder / item) if key == "carried" else _with_folder(item, folder) for key, item in stored.items()
-        }
-    return [_with_folder(item, folder) for item in stored] if isinstance(stored, list) else stored

@@ -8,9 +8,10 @@ import numpy as np
 
 from emofuse.audio import Clip, check_rate, read_clip
 from emofuse.audio_files import AUDIO_SUFFIXES, checked_blocks, open_audio
-from emofuse.turns import FRAME_SECONDS, find_turns, frame_levels, frame_size
+from emofuse.bandwidth import is_wideband, long_term_spectrum
+from emofuse.turns import FRAME_SECONDS, find_turns, frame_levels, frame_size, has_speech
 
-LONGEST_TURN_SECONDS = 15
+SHORTEST_SECONDS, LONGEST_TURN_SECONDS = 0.25, 15
 
 
 @dataclass(frozen=True)
@@ -19,6 +20,17 @@ class Turn:
     end: float
     samples: np.ndarray
     rate: int
+
+
+def why_unjudged(turn: Turn, wideband_model: bool) -> str:
+    """Empty for a turn that can be judged."""
+    if turn.end - turn.start < SHORTEST_SECONDS:
+        return "too short to judge"
+    if not has_speech(turn.samples, turn.rate):
+        return "no speech"
+    if wideband_model and not is_wideband(long_term_spectrum(turn.samples), turn.rate):
+        return "telephone speech, which takes a model trained with acoustic.features.band: telephone"
+    return ""
 
 
 def audio_files(folder: Path) -> list[Path]:

@@ -6,6 +6,7 @@ from pathlib import Path
 import pandas as pd
 
 from emofuse.corpus.audio_facts import audio_facts, fault_problems
+from emofuse.corpus.labelling import spelling_key
 from emofuse.corpus.manifest import read_manifest
 from emofuse.corpus.table import read_lines
 from emofuse.errors import InputError, listing, raise_problems
@@ -44,7 +45,8 @@ def read_background(path: Path, study_audio: pd.DataFrame, index_cache: Path | N
     table = pd.DataFrame(map(vars, entries)).join(audio_facts(entries, index_cache))
     problems = listed.problems + fault_problems(table)
     shared = table[
-        table.speaker.str.casefold().isin(study_audio.speaker.str.casefold()) | table.digest.isin(study_audio.digest)
+        table.speaker.map(spelling_key).isin(study_audio.speaker.map(spelling_key))
+        | table.digest.isin(study_audio.digest)
     ]
     if len(shared):
         problems.append(

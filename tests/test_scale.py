@@ -1,0 +1,91 @@
+"""What keeps a large corpus routine: its plan, and the bounds on the SVM."""
+
+import subprocess
+import sys
+
+import numpy as np
+import pytest
+from support import ROOT, corpus_of, design_of
+
+from emofuse.acoustic import search, split
+from emofuse.acoustic.experiments import run_experiments
+from emofuse.acoustic.svm import fit_machines, sampled
+from emofuse.corpus.shards import split_into_shards
+from emofuse.digests import folder_digest
+from emofuse.evaluation.metrics import uar_of_scores
+from emofuse.study.schema import checked_section
+from emofuse.study.stages import Stages
+
+
+def clips(speaker, count):
+    return [{"id": f"{speaker}-{number}", "speaker": str(speaker), "seconds": 2} for number in range(count)]
+
+
+@pytest.mark.parametrize("sizes", [[16_000], [3] * 5000, [9000] + [3] * 2000, [320] * 51])
+def test_shards_follow_the_audio_and_most_outlive_a_new_speaker(sizes):
+    corpus = [clip for speaker, count in enumerate(sizes) for clip in clips(speaker, count)]
+    before, after = (
+        {tuple(clip["id"] for clip in shard) for shard in split_into_shards(each, 1800)}
+        for each in (corpus, corpus + clips("new", 20))
+    )
+    assert sorted(name for shard in before for name in shard) == sorted(clip["id"] for clip in corpus)
+    assert max(map(len, before)) <= 900
+    assert len(before) < 2 * len(corpus) / 900
+    assert len(before - after) <= 1
+
+
+@pytest.mark.parametrize(("utterances", "jobs"), [(50, 1), (535, 1), (2000, 3), (9959, 11)])
+def test_every_fold_is_in_one_job(utterances, jobs):
+    folds = [*map(str, range(1, 11)), "all"]
+    plan = {"shards": ["one"], "folds": folds, "sizes": {"training_utterances": utterances}}
+    batches = Stages({"acoustic": {"experiments": False}}, plan).fold_batches
+    assert [fold for batch in batches.values() for fold in batch] == folds
+    assert len(batches) == jobs
+
+
+@pytest.mark.parametrize("seed", range(10))
+def test_a_sample_keeps_the_share_of_each_class_and_loses_none(seed):
+    random = np.random.default_rng(seed)
+    labels = random.permutation(np.repeat(range(4), [random.integers(500, 900), 300, 40, 1]))
+    counts = np.bincount(labels[sampled(labels, 100, seed)], minlength=4)
+    assert counts.all()
+    assert counts == pytest.approx(100 * np.bincount(labels) / len(labels), abs=2)
+    assert list(sampled(labels, 5000, seed)) == list(range(len(labels)))
+
+
+def test_a_bounded_search_fits_on_no_more_rows_than_stated_and_loses_little(monkeypatch):
+    random = np.random.default_rng(0)
+    labels = (random.random(2400) < 0.35).astype(int)
+    features = (random.normal(size=(2400, 30)) + np.outer(labels, np.arange(30) < 5)).astype(np.float32)
+    design = design_of(labels, np.repeat(list("abcdefgh"), 300), test=["g", "h"])
+    fold, settings = design.folds["all"], checked_section(("acoustic",), {"feature_counts": [2, 5, 30]})
+    rows = []
+
+    def counted(points, *others):
+        rows.append(len(points))
+        return fit_machines(points, *others)
+
+    def recall():
+        found = search.FoldSearch(search.fixed_features(features), np.full(30, "g"), design, fold, settings, 0)
+        return found, uar_of_scores(labels[fold.held_out], found.scores(found.chosen()).held_out.by_class)
+
+    exact = recall()[1]
+    monkeypatch.setattr(split, "fit_machines", counted)
+    for name, bound in (("MOST_ROWS", 1000), ("CHOOSING_ROWS", 300), ("ROUGH_ROWS", 100)):
+        monkeypatch.setattr(search, name, bound)
+    found, bounded = recall()
+    assert np.round(rows, -1).tolist() == [300] * 12 + [1000] * 4  # the candidates, then the choice
+    assert bounded == pytest.approx(exact, abs=2)
+    rows.clear()
+    run_experiments(found, design)
+    assert set(np.round(rows, -1)) == {100, 1000}
+
+
+def test_the_synthetic_corpus_repeats_and_is_read_as_aibo(tmp_path):
+    for name in "ab":
+        command = [sys.executable, ROOT / "benchmarks/synthetic_aibo.py", tmp_path / name]
+        subprocess.run([*command, "--utterances", "120", "--speakers", "9"], check=True)
+    assert folder_digest(tmp_path / "a") == folder_digest(tmp_path / "b")
+    corpus = corpus_of(tmp_path, path="a", transcripts="a/transliteration.txt")
+    assert (corpus.layout, len(corpus.transcripts), corpus.labels.speaker.nunique()) == ("FAU Aibo", 120, 9)
+    assert corpus.audio.wideband.all()
