@@ -1,6 +1,7 @@
 """Run `studies/aibo.yaml` to the report on a corpus from `synthetic_aibo.py`, and profile it.
 
-Run it with 1 and with 2 cores, and compare the seconds and the digests of the tables.
+Run it with 1 and with 2 cores, and compare the seconds and the digests of the tables. `--light` takes a fifth of the
+time: a ready recogniser at two beams, and no acoustic experiments.
 """
 
 import argparse
@@ -11,21 +12,37 @@ import sys
 import time
 from pathlib import Path
 
+import yaml
 from job_profile import by_rule, jobs_of
 
 from emofuse.digests import folder_digest
+from emofuse.locations import PROJECT
 
 parser = argparse.ArgumentParser(description=__doc__)
 parser.add_argument("corpus", type=Path)
 parser.add_argument("folder", type=Path, help="a new working folder")
 parser.add_argument("--cores", type=int, default=2)
+parser.add_argument("--light", action="store_true")
 options = parser.parse_args()
 
 options.folder.mkdir()
 os.sched_setaffinity(0, sorted(os.sched_getaffinity(0))[: options.cores])
 corpus = {"path": str(options.corpus.resolve()), "transcripts": str(options.corpus.resolve() / "transliteration.txt")}
-command = [sys.executable, "-m", "emofuse", "run", "aibo", "--cores", str(options.cores)]
+command = [
+    sys.executable,
+    "-m",
+    "emofuse",
+    "run",
+    "light.yaml" if options.light else "aibo",
+    "--cores",
+    str(options.cores),
+]
 command += ["--config", f"corpus={corpus | {'synthetic': True}}"]
+if options.light:
+    study = yaml.safe_load((PROJECT / "studies/aibo.yaml").read_bytes()) | {"beams": [2, 3]}
+    study["recognisers"] = {"demo": {"vosk": str(PROJECT / "resources/demo/vosk"), "most_unknown_percent": 100}}
+    study["acoustic"]["experiments"] = False
+    (options.folder / "light.yaml").write_text(yaml.safe_dump(study))
 
 
 def seconds_to_run(**environment: str) -> float:

@@ -15,7 +15,8 @@ def write_groups(shards: Iterable[str | Path], paths: Mapping[str, str | Path]) 
     ids, vectors = read_vectors(shards)
     features = pd.DataFrame(vectors, pd.Index(ids, name="id"), groups.index, copy=False).sort_index()
     for group, path in paths.items():
-        features[groups.index[groups == group]].reset_index().to_parquet(path, index=False)
+        table = features[groups.index[groups == group]].reset_index()
+        table.to_parquet(path, index=False, use_dictionary=False, compression=None)  # measurements never repeat
 
 
 def read_groups(paths: Iterable[str | Path], ids: pd.Index) -> pd.DataFrame:

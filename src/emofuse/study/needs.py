@@ -7,7 +7,8 @@ from dataclasses import dataclass
 from emofuse.study.stages import Stages
 
 # The formulas give what jobs took on one core of a recent server. A cluster's nodes may be slower and busier.
-MEMORY_MARGIN, TIME_MARGIN, START_MINUTES = 1.3, 4, 10
+MEMORY_MARGIN, TIME_MARGIN = 1.3, 4
+START_MEGABYTES, START_MINUTES = 400, 10  # on a cluster, Snakemake runs twice around each job
 TRIVIAL = (300, 0.1)
 
 
@@ -25,8 +26,8 @@ class Size:
 
 
 def _svm(size: Size, searches: float) -> tuple[float, float]:
-    kernel = 13 * min(size.rows, 10) ** 2
-    return 400 + kernel + 22 * size.rows * size.features, size.folds * searches * (0.3 + 0.06 * size.rows)
+    kernel = 15 * min(size.rows, 10) ** 2
+    return 500 + kernel + 26 * size.rows * size.features, size.folds * searches * (0.1 + 0.03 * size.rows)
 
 
 def _tables(size: Size) -> tuple[float, float]:
@@ -56,8 +57,8 @@ NEEDS: dict[str, Callable[[Size], tuple[float, float]]] = {
     "import_features": lambda size: (300 + 100 * size.rows * size.features, 0.02 * size.rows * size.features),
     "fit_acoustic": lambda size: _svm(size, size.grid),
     "fit_normalised_acoustic": lambda size: _svm(size, size.grid),
-    "fuse_early": lambda size: _svm(size, 2),
-    "save_model": lambda size: (_svm(size, 1)[0] + size.rows * size.model, _svm(size, 2)[1]),
+    "fuse_early": lambda size: _svm(size, 1),
+    "save_model": lambda size: (_svm(size, 1)[0] + size.rows * size.model, _svm(size, 1)[1]),
     "fit_probes": lambda size: (1500 + size.rows * size.model / 3, 20 * size.scores * (1 + size.model / 100)),
     "classify_words": lambda size: (400 + 100 * size.scores * (size.beams + 7), 2 * size.scores * size.beams),
     "compare_fusions": lambda size: (400 + 100 * size.scores * (size.beams + 7), size.scores * (size.beams + 7)),
@@ -86,7 +87,8 @@ def request(rule: str, wildcards: Mapping[str, str], attempt: int, stages: Calla
     """MB and minutes. Each retry doubles both."""
     megabytes, minutes = UNPLANNED_NEEDS.get(rule) or NEEDS[rule](_size(stages(), wildcards))
     factor = 2 ** (attempt - 1)
-    return math.ceil(megabytes * MEMORY_MARGIN) * factor, math.ceil(START_MINUTES + minutes * TIME_MARGIN) * factor
+    megabytes, minutes = START_MEGABYTES + megabytes * MEMORY_MARGIN, START_MINUTES + minutes * TIME_MARGIN
+    return math.ceil(megabytes) * factor, math.ceil(minutes) * factor
 
 
 def _size(stages: Stages, wildcards: Mapping[str, str]) -> Size:
