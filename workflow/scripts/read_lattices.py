@@ -15,12 +15,14 @@ if TYPE_CHECKING:
 
 with logged(snakemake):
     files, output = snakemake.input, Path(snakemake.output.decoded)
-    tools = {"programs": read_location(files.programs), "scratch": output.with_suffix(".work")}
+    settings = snakemake.params.weights | {"programs": read_location(files.programs)}
     started, hypotheses = cpu_seconds(), []
     for model, shard, lattices in progress(
         list(zip(files.models, files.shards, files.lattices, strict=True)), "shards"
     ):
         ids = [clip["id"] for clip in read_shard(shard)]
-        hypotheses += words_of_lattices(Path(model), Path(lattices), ids, **snakemake.params.weights, **tools)
+        hypotheses += words_of_lattices(
+            Path(model), Path(lattices), ids, **settings, scratch=output.with_suffix(".work")
+        )
     search_seconds = sum(json.loads(Path(cost).read_bytes()) for cost in files.costs)
     write_decoded(output, hypotheses, search_seconds + cpu_seconds() - started)
