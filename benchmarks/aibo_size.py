@@ -1,7 +1,7 @@
 """Run `studies/aibo.yaml` to the report on a corpus from `synthetic_aibo.py`, and profile it.
 
-Run it with 1 and with 2 cores, and compare the seconds and the digests of the tables. `--light` takes a fifth of the
-time: a ready recogniser at two beams, and no acoustic experiments.
+Run it with 1 and with 2 cores, and compare the seconds and the digests of the tables. `--light` takes a sixth of the
+time: a ready recogniser at one beam, and no acoustic experiments.
 """
 
 import argparse
@@ -39,7 +39,7 @@ command = [
 ]
 command += ["--config", f"corpus={corpus | {'synthetic': True}}"]
 if options.light:
-    study = yaml.safe_load((PROJECT / "studies/aibo.yaml").read_bytes()) | {"beams": [2, 3]}
+    study = yaml.safe_load((PROJECT / "studies/aibo.yaml").read_bytes()) | {"beams": [3]}
     study["recognisers"] = {"demo": {"vosk": str(PROJECT / "resources/demo/vosk"), "most_unknown_percent": 100}}
     study["acoustic"]["experiments"] = False
     (options.folder / "light.yaml").write_text(yaml.safe_dump(study))

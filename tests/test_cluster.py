@@ -20,7 +20,8 @@ SETTINGS = {"folds": {"count": 2, "inner": 2}, "beams": [6]}
 def test_slurm_gives_the_local_tables_after_a_cancelled_job(tmp_path, server, catalogue, downloads_apart):
     folder, node = tmp_path / "my $stüdy", tmp_path / "node"
     stock = {"language": "en", "vosk_catalogue": catalogue}
-    study = write_study(folder, demo_manifest(speakers=4, each=10).assign(split="train"), **SETTINGS, **stock)
+    manifest = demo_manifest(speakers=4, each=10).drop(columns=["split", "transcript"])
+    study = write_study(folder, manifest, **SETTINGS, **stock)
     command = [ROOT / "tests/slurm_node.sh", node, sys.executable, "-m", "emofuse", "run", study]
     command += ["--profile", "workflow/profiles/slurm", "--slurm-init-seconds-before-status-checks", "1"]
     command += ["--seconds-between-status-checks", "1"]

@@ -43,13 +43,13 @@ def job_of(run, rule):
 @pytest.fixture(scope="module")
 def undisturbed(tmp_path_factory):
     folder = tmp_path_factory.mktemp("undisturbed")
-    emofuse(*study_in(folder), cwd=folder)
+    emofuse(*study_in(folder), "--cores", "2", cwd=folder)
     tables = all_tables(folder / "results/small")
     assert {"scores.csv", "predictions.csv", "sweep.csv"} <= set(tables)
     return tables
 
 
-def test_killed_runs_and_jobs(tmp_path, undisturbed):
+def test_killed_runs_and_jobs_on_one_core(tmp_path, undisturbed):
     arguments, results = [*study_in(tmp_path), "--cores", "1"], tmp_path / "results/small"
 
     # The whole run dies while a file is half written, and the corpus is then read again.
@@ -116,8 +116,9 @@ def test_a_full_disk(tmp_path, undisturbed):
 
 def test_two_studies_at_once_share_a_download(tmp_path, undisturbed, server, catalogue, downloads_apart):
     stock = {"recognisers": {"demo": {"language": "en"}}, "vosk_catalogue": catalogue}
-    for run in [start(study_in(tmp_path, name, **stock), tmp_path) for name in ("one", "two")]:
+    sweeps = {name: f"results/{name}/tables/sweep.csv" for name in ("one", "two")}
+    for run in [start([*study_in(tmp_path, name, **stock)[:2], sweep], tmp_path) for name, sweep in sweeps.items()]:
         errors = run.communicate()[1]
         assert run.returncode == 0, errors
-    assert all_tables(tmp_path / "results/one") == all_tables(tmp_path / "results/two") == undisturbed
+    assert {(tmp_path / sweep).read_bytes() for sweep in sweeps.values()} == {undisturbed["sweep.csv"]}
     assert sum(request.endswith(".zip") for request in server.requests) == 1

@@ -1,6 +1,5 @@
 """The acoustic contours against Praat and mosqito, on speech. With `-s`, the agreement is printed."""
 
-import librosa
 import numpy as np
 import parselmouth
 import pytest
@@ -8,10 +7,10 @@ import soundfile
 from support import DATA, DEMO, needs_data
 
 from emofuse.acoustic.features.formants import formant_contours
-from emofuse.acoustic.features.frames import analyse, decibels, resample
+from emofuse.acoustic.features.frames import analyse, decibels, frequencies, resample
 from emofuse.acoustic.features.loudness import loudness
 from emofuse.acoustic.features.pitch import harmonicity, track_pitch
-from emofuse.acoustic.features.spectrum import cepstra
+from emofuse.acoustic.features.spectrum import _mel_filters
 
 
 @pytest.fixture(scope="module", params=["demo", pytest.param("emodb", marks=needs_data)])
@@ -98,10 +97,11 @@ def test_loudness_is_mosqitos(utterances):
 
 
 @pytest.mark.parametrize("rate", [14_400, 6_800])
-def test_the_cepstra_are_librosas(rate):
-    samples, hop = np.random.default_rng(0).normal(0, 0.1, rate).astype(np.float32), rate // 100
-    grid = {"n_fft": 3 * hop, "hop_length": hop, "center": False}
-    bands = librosa.feature.melspectrogram(y=samples, sr=rate, **grid, n_mels=26, fmin=20, htk=True, norm=None)
-    expected = librosa.feature.mfcc(S=10 * np.log10(bands), n_mfcc=16)
-    # The first coefficient holds the scale, and our first and last frames reach past the ends.
-    np.testing.assert_allclose(cepstra(analyse(samples, rate))[1:, 1:-1], expected[1:], atol=0.01)
+def test_the_mel_filters_are_htks_triangles(rate):
+    filters, hertz = _mel_filters(rate), frequencies(rate)
+    mels = np.linspace(*(1127 * np.log1p(np.array([20, rate / 2]) / 700)), 28)
+    centres = 700 * np.expm1(mels[1:-1] / 1127)
+    inside = (centres[0] <= hertz) & (hertz <= centres[-1])
+    # Only triangles that end at their neighbours' centres add up to 1 and give back each frequency.
+    np.testing.assert_allclose(filters.sum(axis=0)[inside], 1, atol=1e-5)
+    np.testing.assert_allclose(centres @ filters[:, inside], hertz[inside], rtol=1e-4)

@@ -10,7 +10,7 @@ from collections import Counter
 import pandas as pd
 import pytest
 import soundfile
-from support import DEMO, ROOT, all_tables, demo_manifest, write_study
+from support import DEMO, ROOT, demo_manifest, write_study
 
 SCORES = "results/small/tables/scores.csv"
 SETTINGS = {
@@ -40,15 +40,11 @@ class Checkout:
         assert done.returncode == 0, done.stderr
         return Counter(re.findall(r"Finished jobid: \d+ \(Rule: (\w+)\)", done.stderr))
 
-    def tables(self):
-        return all_tables(self.folder / "results/small")
-
 
 @pytest.fixture(scope="module")
 def checkout(tmp_path_factory):
     checkout = Checkout(tmp_path_factory.mktemp("workflow") / "my stüdy")
     checkout.shards = checkout.run("--cores", "2")["extract_features"]
-    checkout.first_tables = checkout.tables()
     assert checkout.shards > 1
     return checkout
 
@@ -62,12 +58,6 @@ def test_a_file_that_is_only_touched_reruns_nothing_after_the_corpus_is_read(che
     os.utime(checkout.folder / "study/manifest.csv")
     assert set(checkout.run()) <= {"read_corpus", "all"}
     assert not checkout.run()
-
-
-def test_one_core_gives_the_same_tables(checkout):
-    shutil.rmtree(checkout.folder / "results")
-    checkout.run("--cores", "1")
-    assert checkout.tables() == checkout.first_tables
 
 
 def test_a_new_beam_decodes_that_beam_alone(checkout):
