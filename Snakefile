@@ -34,3 +34,4 @@ rule all:
 
 onstart:
     take_over_study()
+    calm_scheduler()

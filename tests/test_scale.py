@@ -5,7 +5,7 @@ import sys
 
 import numpy as np
 import pytest
-from support import ROOT, corpus_of, design_of
+from support import DEMO, ROOT, corpus_of, demo_manifest, design_of, emofuse, write_study
 
 from emofuse.acoustic import search, split
 from emofuse.acoustic.experiments import run_experiments
@@ -89,3 +89,13 @@ def test_the_synthetic_corpus_repeats_and_is_read_as_aibo(tmp_path):
     corpus = corpus_of(tmp_path, path="a", transcripts="a/transliteration.txt")
     assert (corpus.layout, len(corpus.transcripts), corpus.labels.speaker.nunique()) == ("FAU Aibo", 120, 9)
     assert corpus.audio.wideband.all()
+
+
+def test_the_scheduler_wakes_about_once_a_job(tmp_path):
+    recognisers = {"demo": {"vosk": str(DEMO / "vosk")}}
+    study = write_study(tmp_path, demo_manifest(speakers=5, each=6), recognisers=recognisers, shard_minutes=0.1)
+    done = emofuse(
+        "run", study, "results/small/hypotheses/demo/beam-4.parquet", "--cores", 1, "--verbose", cwd=tmp_path
+    )
+    jobs = done.stderr.count("Finished jobid")
+    assert 15 < jobs <= done.stderr.count("Resources before job selection") <= jobs + 3

@@ -41,6 +41,16 @@ def take_over_study():
         shutil.rmtree(path) if path.is_dir() else path.unlink(missing_ok=True)
 
 
+def calm_scheduler():
+    """Snakemake's limit of 100 jobs a second sets a timer for each finished job, and the timers renew themselves.
+
+    After a few hundred jobs they take most of a core. A limit that the user has lowered stays.
+    """
+    limit = workflow.scheduler.job_rate_limiter
+    if limit and limit.max_jobs / limit.timespan >= 100:
+        workflow.scheduler.job_rate_limiter = None
+
+
 def memory(wildcards, rulename, attempt):
     return request(rulename, dict(wildcards.items()), attempt, stages)[0]
 
