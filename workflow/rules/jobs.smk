@@ -37,8 +37,11 @@ def take_over_study():
         begin_run(STUDY, SETTINGS)
     # A cluster's jobs get the study from the run. Snakemake would put these in their commands, poorly quoted.
     workflow.config_settings.config_args = workflow.config_settings.configfiles = []
-    for path in map(Path, workflow.persistence._filter_incomplete_keys(map(str, STUDY.rglob("*")))):
+    unfinished = workflow.persistence._filter_incomplete_keys(map(str, STUDY.rglob("*")))
+    for path in map(Path, unfinished):
         shutil.rmtree(path) if path.is_dir() else path.unlink(missing_ok=True)
+    if unfinished:  # the graph was made while they were there
+        workflow.async_run(workflow.dag.postprocess())
 
 
 def calm_scheduler():
