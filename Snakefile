@@ -27,11 +27,8 @@ rule all:
     default_target: True
     input:
         after_planning([*rules.publish.output, rules.save_model.output.model]),
-        planned(
-            lambda stages, _: [STUDY / "recognisers" / name for name in stages.trained if stages.kind(name) == "vosk"]
-        ),
+        planned(lambda stages, _: expand(rules.export_recogniser.output, recogniser=stages.exported)),
 
 
 onstart:
     take_over_study()
-    calm_scheduler()

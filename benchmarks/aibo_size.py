@@ -27,7 +27,7 @@ options = parser.parse_args()
 
 options.folder.mkdir()
 os.sched_setaffinity(0, sorted(os.sched_getaffinity(0))[: options.cores])
-corpus = {"path": str(options.corpus.resolve()), "transcripts": str(options.corpus.resolve() / "transliteration.txt")}
+corpus = {"path": str(options.corpus.resolve())}
 command = [
     sys.executable,
     "-m",

@@ -15,15 +15,15 @@ import soundfile
 import vosk
 
 from emofuse.recognition.vosk_folder import model_at_beam
-from emofuse.recognition.word_errors import error_table
+from emofuse.recognition.word_errors import word_errors
 from emofuse.study.load import load_study
-from emofuse.text import normalise
+from emofuse.text.spelling import Spelling
 
 MODEL = Path(sys.argv[1]).resolve()
 MANIFEST = Path(sys.argv[2]).resolve() if len(sys.argv) > 2 else DATA / "korean-talks/manifest.csv"
 corpus = pd.read_csv(MANIFEST, dtype=str)
 corpus["path"] = [str(MANIFEST.parent / path) for path in corpus.path]
-references = pd.DataFrame({"id": corpus.id, "text": corpus.transcript.map(normalise)})
+references = pd.DataFrame({"id": corpus.id, "written": corpus.transcript})
 
 
 def plain_loop(beam: float) -> pd.DataFrame:
@@ -38,12 +38,12 @@ def plain_loop(beam: float) -> pd.DataFrame:
             if recogniser.AcceptWaveform(samples[start : start + 4000].tobytes()):
                 results.append(recogniser.Result())
         results.append(recogniser.FinalResult())
-        heard.append(normalise(" ".join(json.loads(result)["text"] for result in results)))
-    return pd.DataFrame({"id": corpus.id, "text": heard, "words": map(str.split, heard)})
+        heard.append(Spelling().normalise(" ".join(json.loads(result)["text"] for result in results)))
+    return pd.DataFrame({"id": corpus.id, "text": heard, "written": heard})
 
 
 def accuracy(hypotheses: pd.DataFrame) -> float:
-    sums = error_table(references, hypotheses, "character").drop(columns="id").sum()
+    sums = word_errors(references, hypotheses, Spelling(), "character")[0].drop(columns="id").sum()
     return 100 - 100 * sums.drop("words").sum() / sums.words
 
 

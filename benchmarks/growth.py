@@ -29,7 +29,7 @@ stages = {name: STAGES[name] for name in chosen or STAGES}
 
 def settings(corpus: str) -> list[str]:
     path = Path(corpus).resolve()
-    named = {"path": str(path), "transcripts": str(path / "transliteration.txt"), "expected_counts": {}}
+    named = {"path": str(path), "expected_counts": {}}
     return ["--config", f"corpus={named | {'synthetic': True}}"]
 
 

@@ -20,10 +20,9 @@ from sklearn.preprocessing import StandardScaler
 from sklearn.svm import SVC
 
 from emofuse.acoustic.search import FoldSearch, fixed_features
-from emofuse.audio import read_clip
-from emofuse.corpus.shards import clip_of, records
+from emofuse.corpus.shards import read_audio, records
 from emofuse.evaluation.design import Design, Fold
-from emofuse.evaluation.intervals import interval, paired_difference
+from emofuse.evaluation.intervals import paired_difference, uar_interval
 from emofuse.evaluation.metrics import confusion_by_group
 from emofuse.evaluation.scores import read_named_systems
 from emofuse.report.display import with_interval
@@ -43,7 +42,7 @@ def compare(results: Path) -> None:
     clips = records(design.aligned(pd.read_parquet(results / "corpus/audio.parquet")).reset_index())
     for clip in clips:
         if clip["digest"] not in extracted:
-            extracted[clip["digest"]] = smile.process_signal(*read_clip(clip_of(clip))).to_numpy()[0]
+            extracted[clip["digest"]] = smile.process_signal(*next(read_audio([clip]))).to_numpy()[0]
     features = np.array([extracted[clip["digest"]] for clip in clips])
     split = "test" if len(design.folds["all"].held_out) else "dev"
     folds = [fold for fold in design.folds.values() if fold.split == split]
@@ -65,7 +64,7 @@ def compare(results: Path) -> None:
 
     recipes = [counts([usual(recipe, fold) for fold in folds]) for recipe in RECIPES]
     found = {
-        "is10 recipe": max(recipes, key=lambda each: interval(each)[0]),
+        "is10 recipe": max(recipes, key=lambda each: uar_interval(each)[0]),
         "is10 nested": counts(list(map(nested, folds))),
     }
     for name, system in read_named_systems([results / "scores/systems.parquet"], design).items():
@@ -74,7 +73,7 @@ def compare(results: Path) -> None:
     for name, each in found.items():
         difference = with_interval(*paired_difference(each, found["is10 nested"]))
         print(
-            f"  {name:44}{with_interval(*interval(each)):24}{difference}",
+            f"  {name:44}{with_interval(*uar_interval(each)):24}{difference}",
             flush=True,
         )
 

@@ -54,7 +54,8 @@ def build(folder: Path, utterances: int = UTTERANCES, speakers: int = SPEAKERS, 
                 soundfile.write(folder / f"wav/{name}.wav", samples, RATE, "PCM_16")
                 label_lines.append(f"{name} {label} 1.0\n")
                 text_lines.append(f"{name} {' '.join(words)}\n")
-    (folder / "transliteration.txt").write_text("".join(text_lines))
+    (folder / "transliteration").mkdir(exist_ok=True)
+    (folder / "transliteration/transliteration.txt").write_text("".join(text_lines))
     (label_folder := folder / "labels/IS2009EmotionChallenge").mkdir(parents=True, exist_ok=True)
     (label_folder / "chunk_labels_2cl_corpus.txt").write_text("".join(label_lines))
 

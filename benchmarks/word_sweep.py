@@ -21,14 +21,19 @@ from emofuse.linguistic.sources import WordSource
 from emofuse.linguistic.sweep import Sweep
 from emofuse.recognition.simulation import simulate
 from emofuse.study.schema import checked_section
-from emofuse.text import normalise
+from emofuse.text.spelling import Spelling
 
 lines = pd.concat([pd.read_csv(DATA / "meld-text/train_sent_emo.csv")] * 2, ignore_index=True)[:18_000]
 rows = pd.DataFrame({"id": lines.index.map("{:05d}".format), "speaker": lines.Dialogue_ID, "test": False})
-rows = rows.assign(label=np.where(lines.Emotion == "anger", "NEG", "IDL"), text=lines.Utterance.map(normalise))
-design = Design.from_tables(rows, assign_folds(rows, rows[["id"]], {"count": 10, "inner": 5, "by": "speaker"}, 0))
+rows = rows.assign(
+    label=np.where(lines.Emotion == "anger", "NEG", "IDL"), text=lines.Utterance.map(Spelling().normalise)
+)
+folds = assign_folds(rows, rows[["id"]], {"count": 10, "inner": 5, "by": "speaker"}, 0)
+design = Design.from_tables(rows, folds)
 del design.folds["all"]
-heard = {wa: [each.words for each in simulate(rows, wa, 0.3, 0.15, 0)] for wa in (20, 35, 50, 60, 70, 80, 90, 100)}
+heard = {
+    wa: [each.words for each in simulate(rows, folds, wa, 0.3, 0.15, 0)] for wa in (20, 35, 50, 60, 70, 80, 90, 100)
+}
 texts = {wa: np.array([" ".join(words) for words in utterances], object) for wa, utterances in heard.items()}
 
 

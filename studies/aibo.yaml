@@ -1,8 +1,7 @@
 # FAU Aibo with the split and settings of Metze et al. (2009, 2010). The corpus is licensed: bring your own copy.
 name: aibo
 corpus:
-  path: aibo # the folder with wav/ and labels/IS2009EmotionChallenge/; Ohm trains and Mont tests
-  transcripts: aibo/transliteration.txt # lines of `id word word ...`
+  path: aibo # the folder with wav/, labels/ and transliteration/; Ohm trains and Mont tests
   # labels: chunk_labels_5cl_corpus.txt   # for five classes; then drop `expected_counts` and `published`
   expected_counts: # Table 1 of the 2010 paper
     train: {NEG: 3358, IDL: 6601}

@@ -9,15 +9,20 @@ import time
 from importlib.util import find_spec
 from pathlib import Path
 
+import av
 import numpy as np
 import pandas as pd
 import pytest
+import soundfile
 import yaml
 
+from emofuse.corpus.check import describe_study
 from emofuse.corpus.reading import read_corpus
 from emofuse.evaluation.design import Design
 from emofuse.evaluation.folds import assign_folds
 from emofuse.study.load import load_study
+from emofuse.text.alignment import align
+from emofuse.text.spelling import Spelling
 
 ROOT = Path(__file__).resolve().parents[1]
 DEMO = ROOT / "resources/demo"
@@ -25,6 +30,9 @@ DATA = Path(os.getenv("EMOFUSE_DATA", ROOT.parent / "shared/data"))
 WEKA = Path("/usr/share/java/weka.jar")
 # Set by .ci/run, which installs everything: there, a missing program is a failure and not a skip.
 EVERYTHING = bool(os.getenv("EMOFUSE_TEST_ALL"))
+
+QUICK = {"experiments": False, "feature_counts": [40, 160], "costs": [1], "gammas": [0.3]}
+normalise = Spelling().normalise
 
 
 def needs(present, reason):
@@ -56,7 +64,7 @@ def write_study(folder, manifest, **settings):
     study = {
         "name": "small",
         "folds": {"count": 3, "inner": 3},
-        "acoustic": {"experiments": False, "feature_counts": [40, 160], "costs": [1], "gammas": [0.3]},
+        "acoustic": QUICK,
         "words": {"classifiers": ["salience"]},
         "beams": [4, 8],
     }
@@ -113,3 +121,28 @@ def weka(folder, features, labels, *arguments):
     (folder / "data.arff").write_text("\n".join(lines))
     command = ["java", "-cp", str(WEKA), *arguments]
     return subprocess.run(command, cwd=folder, capture_output=True, text=True, check=True).stdout
+
+
+def count_errors(reference, hypothesis):
+    """Substitutions, deletions and insertions."""
+    wrong = [(bool(said), bool(heard)) for said, heard in align([[reference]], hypothesis) if said != heard]
+    return tuple(map(wrong.count, [(True, True), (True, False), (False, True)]))
+
+
+def checked(folder, manifest=None, **settings):
+    """What `emofuse check` prints."""
+    return describe_study(load_study([write_study(folder, manifest, **settings)]))
+
+
+def write_audio(path, channels, rate, subtype=None, codec=None, container=None, **options):
+    """`channels` has a column for each. FFmpeg writes MP4 and what has a `codec`, and libsndfile the rest."""
+    if not codec and path.suffix not in (".m4a", ".mp4"):
+        return soundfile.write(path, channels, rate, subtype)
+    samples = np.ascontiguousarray(np.atleast_2d(channels.T), np.float32)
+    layout = {1: "mono", 2: "stereo", 6: "5.1"}[len(samples)]
+    with av.open(path, "w", container, options={"movflags": "faststart"} | options) as file:
+        stream = file.add_stream(codec or "aac", rate, layout=layout)
+        frame = av.AudioFrame.from_ndarray(samples, "fltp", layout)
+        frame.sample_rate, frame.pts = rate, 0
+        for packet in [*stream.encode(frame), *stream.encode(None)]:
+            file.mux(packet)

@@ -1,18 +1,20 @@
+import json
 import shutil
 
 import numpy as np
 import pytest
 import soundfile
 import soxr
-from support import DEMO, demo_manifest, write_study
+from support import DEMO, count_errors, demo_manifest, normalise, write_study
 
+from emofuse.audio.samples import as_pcm
 from emofuse.corpus.check import describe_study
 from emofuse.digests import folder_digest
 from emofuse.errors import InputError
 from emofuse.recognition.vosk_decoding import vosk_decoder
-from emofuse.recognition.word_errors import count_errors
+from emofuse.recognition.vosk_folder import model_at_beam
+from emofuse.recognition.vosk_probe import unknown_words
 from emofuse.study.load import load_study
-from emofuse.text import normalise
 
 MANIFEST = demo_manifest(speakers=4, each=6)
 CLIPS = [soundfile.read(path, dtype="float32")[0] for path in MANIFEST.path]
@@ -84,3 +86,23 @@ def test_a_model_for_another_language_is_refused_with_the_share_of_unknown_words
     german = demo_manifest().assign(transcript="Geh jetzt bitte nach links und dann zur roten Box")
     with pytest.raises(InputError, match="90% of the reference words are outside the vocabulary"):
         describe_study(load_study([write_study(tmp_path, german, recognisers={"a": {"vosk": str(DEMO / "vosk")}})]))
+
+
+def test_an_older_model_with_its_files_side_by_side_decodes_with_the_settings_that_vosk_gives_it(tmp_path):
+    import vosk
+
+    for file in (DEMO / "vosk").rglob("*.*"):
+        if file.name != "model.conf":
+            shutil.copy(file, tmp_path)
+
+    def heard(folder):
+        recogniser = vosk.KaldiRecognizer(vosk.Model(str(folder)), 16000)
+        recogniser.AcceptWaveform(as_pcm(CLIPS[0], 16000, 16000).tobytes())
+        return json.loads(recogniser.FinalResult())["text"]
+
+    with model_at_beam(tmp_path, 13, None) as view:
+        (view / "conf/model.conf").write_text((view / "conf/model.conf").read_text() + "--min-active=200\n")
+        assert heard(view) == heard(tmp_path) != ""
+    with vosk_decoder(tmp_path, 13, None) as decoder:
+        assert decoder.decode("", CLIPS[0], 16000).words
+    assert unknown_words(tmp_path, ["robot", "zebra"]) == {"zebra"}

@@ -66,3 +66,22 @@ def test_a_study_by_language_is_settled_after_its_first_download(tmp_path, catal
     store_corpus(study, folder, "first")
     assert json.loads((folder / "plan.json").read_text())["recognisers"]["stock"]["folder"].endswith("en-us-0.1")
     assert corpus_version(folder / "sources.json") == "first"
+
+
+@pytest.mark.parametrize(
+    ("language", "model"),
+    [("en", "en-us-0.22"), ("en-GB", "en-gb-0.15"), ("de_DE", "de-0.15"), ("pt-BR", "pt-0.3"), ("zh", "cn-0.22"),
+     ("vi", "vn-0.4"), ("ar", "ar-0.3"), ("en-IN", "en-in-0.4"), ("uk", "uk-v3-nano")],
+)  # fmt: skip
+def test_a_language_gets_the_latest_of_its_own_models_on_disk(tmp_path, monkeypatch, language, model):
+    names = (
+        "en-us-0.4 en-us-0.22 en-us-zamia-0.5 en-in-0.4 en-gb-0.15 de-0.15 de-zamia-0.3 pt-0.3 cn-0.22 cn-0.3 vn-0.4"
+    )
+    for name in [*names.split(), "ar-0.3", "ar-tn-0.1-linto", "uk-v3-nano"]:
+        (tmp_path / f"vosk-model-small-{name}").mkdir()
+    monkeypatch.setenv("VOSK_MODEL_PATH", str(tmp_path))
+    assert stock_model({"language": language}, "").name == f"vosk-model-small-{model}"
+
+
+def test_a_region_code_gets_its_languages_model_from_the_catalogue(catalogue):
+    assert stock_model({"language": "en-AU"}, catalogue).name == "vosk-model-small-en-us-0.1"

@@ -5,7 +5,6 @@ from support import design_of
 
 from emofuse.evaluation import metrics
 from emofuse.evaluation.calibration import ChanceOfBeingRight, Detector, confidence_ranks
-from emofuse.evaluation.intervals import interval, paired_difference
 from emofuse.evaluation.ridge import fit_ridges
 from emofuse.evaluation.scores import Scores, margin
 
@@ -53,30 +52,6 @@ def test_the_2009_papers_confusion_matrix():
     assert (round(metrics.uar(counts), 1), round(metrics.war(counts), 1)) == (68.1, 73.2)
 
 
-def test_intervals_cover_the_truth_at_about_their_stated_rate():
-    random, trials = np.random.default_rng(0), 2000
-
-    def system(sizes, recalls):
-        right = random.binomial(sizes, recalls)
-        return np.stack(
-            [
-                np.column_stack([right[:, 0], sizes[:, 0] - right[:, 0]]),
-                np.column_stack([sizes[:, 1] - right[:, 1], right[:, 1]]),
-            ],
-            1,
-        )
-
-    covered = np.zeros(2)
-    for _ in range(trials):
-        sizes = random.integers([25, 8], [60, 20], (10, 2))
-        recalls = random.beta([16, 7], [4, 3], (10, 2))  # each speaker has their own, with means 0.8 and 0.7
-        first, second = system(sizes, recalls), system(sizes, recalls * random.uniform(0.8, 1, (10, 1)))
-        (_, low, high), (_, least, most) = interval(first), paired_difference(first, second)
-        covered += [low <= 75 <= high, least <= 7.5 <= most]
-    print("coverage of a score and of a paired difference:", covered / trials)
-    assert covered / trials == pytest.approx([0.95, 0.95], abs=0.015)
-
-
 def test_tied_confidences_share_their_mean_rank():
     assert list(confidence_ranks(np.array([0, 2, 9]), np.array([0, 0, 0, 2]))) == [0.4, 0.8, 0.9]
 
@@ -114,12 +89,6 @@ def test_ridge_agrees_with_scikit_learn(features):
     scaled = scale(rows.astype(float)) / np.sqrt(features)
     expected = RidgeClassifier(alpha=0.3, class_weight="balanced").fit(scaled, labels).decision_function(scaled)
     np.testing.assert_allclose(2 * fit_ridges(rows, labels, 3, [0.3])[0].raw_scores(rows) - 1, expected, atol=1e-4)
-
-
-def test_speakers_who_agree_exactly_do_not_give_certainty():
-    flawless = np.array([[[2, 0], [0, 2]]] * 2)
-    assert interval(flawless) == (100, 62.5, 100)
-    assert paired_difference(flawless, flawless) == (0, -37.5, 37.5)
 
 
 def test_a_detectors_confidence_is_that_of_the_label_with_more_classes():

@@ -1,5 +1,7 @@
 """After any fault, the same command finishes the study with the tables of an undisturbed run."""
 
+import errno
+import fcntl
 import json
 import os
 import signal
@@ -122,3 +124,14 @@ def test_two_studies_at_once_share_a_download(tmp_path, undisturbed, server, cat
         assert run.returncode == 0, errors
     assert {(tmp_path / sweep).read_bytes() for sweep in sweeps.values()} == {undisturbed["sweep.csv"]}
     assert sum(request.endswith(".zip") for request in server.requests) == 1
+
+
+def test_a_run_starts_on_a_file_system_without_locks(tmp_path, monkeypatch):
+    def flock(*_):
+        raise OSError(errno.ENOSYS, os.strerror(errno.ENOSYS))
+
+    monkeypatch.setenv(runs.TICKET_VARIABLE, "")
+    monkeypatch.setattr(fcntl, "flock", flock)
+    for seed in (1, 2):
+        runs.begin_run(tmp_path, {"seed": seed})
+        assert runs.join_run() == {"seed": seed}

@@ -33,6 +33,10 @@ def with_odd_case(table):
     )
 
 
+OTHER_HEADINGS = {
+    "path": "File name", "speaker": "speaker_id", "label": "Emotion", "transcript": "Text", "split": "partition",
+    "start": "start_time", "end": "End (s)",
+}  # fmt: skip
 FORMS = {
     "semicolons and decimal commas": lambda table: as_text(table, sep=";", decimal=","),
     "tabs": lambda table: as_text(table, sep="\t"),
@@ -43,6 +47,13 @@ FORMS = {
     "windows paths": lambda table: as_text(table.assign(path=table.path.str.replace("/", "\\"))),
     "other order": lambda table: as_text(table.iloc[::-1, ::-1]),
     "extra columns": lambda table: as_text(table.assign(remark="a, b", site="x")),
+    "usual other headings": lambda table: as_text(table.rename(columns=OTHER_HEADINGS)),
+    "a duration for the end": lambda table: as_text(table.drop(columns="end").assign(duration=0.75)),
+    "clock times": lambda table: as_text(table.assign(start="00:00:00,250", end="0 days 00:00:01")),
+    "short clock times": lambda table: as_text(table.assign(start="0:00.25", end="0:01")),
+    "whole numbers as floats": lambda table: as_text(table).replace(",7,", ",7.0,", 1),
+    "invisible characters": lambda table: as_text(table).replace("NA", "N\u200bA", 1).replace("IDL", "IDL\u2060", 1),
+    "two files end to end": lambda table: "\ufeff" + as_text(table[:5]) + "\ufeff" + as_text(table[5:]),
     "repeated header": lambda table: as_text(table[:5]) + as_text(table[5:]),
 }
 
@@ -57,6 +68,16 @@ def test_each_form_reads_as_the_clean_one(tmp_path, manifest, form):
     clean = corpus_of(tmp_path, manifest)
     (tmp_path / "other.csv").write_bytes(FORMS[form](manifest).encode())
     assert_same(corpus_of(tmp_path, path="other.csv"), clean)
+
+
+@pytest.mark.parametrize(("encoding", "key"), [("utf-16", {}), ("cp1252", {"encoding": "windows-1252"})])
+def test_another_encoding_reads_as_the_clean_one(tmp_path, manifest, encoding, key):
+    clean = corpus_of(tmp_path, manifest)
+    (tmp_path / "other.txt").write_text(as_text(manifest, sep="\t"), encoding=encoding, newline="\r\n")
+    assert_same(corpus_of(tmp_path, path="other.txt", **key), clean)
+    if key:
+        with pytest.raises(InputError, match=r"line 14: not UTF-8 text.*`encoding`"):
+            corpus_of(tmp_path, path="other.txt")
 
 
 def test_a_workbook_reads_as_the_clean_one(tmp_path, manifest):

@@ -1,9 +1,11 @@
 """The extra `neural`, with the smallest public models."""
 
+import shutil
+
 import numpy as np
 import pytest
 import soundfile
-from support import demo_manifest, emofuse, needs_neural, table, write_study
+from support import demo_manifest, emofuse, needs_neural, normalise, table, write_study
 from test_predict import assert_agrees
 
 from emofuse import load_model, neural
@@ -59,7 +61,7 @@ def test_a_sentences_embedding_does_not_depend_on_its_batch():
     from emofuse.embeddings.sentences import SentenceEncoder
 
     encoder, texts = (
-        SentenceEncoder(locate_model(SENTENCES, None)),
+        SentenceEncoder(locate_model(SENTENCES, None, with_modules=True)),
         ["go left", "", "no no go back to the door", "sit down"],
     )
     np.testing.assert_allclose(encoder.embed(texts), [encoder.embed([text])[0] for text in texts], atol=1e-5)
@@ -71,7 +73,13 @@ def test_whisper_gives_timed_words_and_none_for_silence_or_noise():
 
     decoder = WhisperDecoder(locate_model(WHISPER, None), "en")
     heard = decoder.decode("", np.pad(SPEECH, (32000, 0)), 16000)
-    assert len(set(heard.words) & set(MANIFEST.transcript[0].lower().replace(",", "").rstrip(".").split())) >= 2
+    assert (
+        len(
+            set(normalise(" ".join(heard.words)).split())
+            & set(MANIFEST.transcript[0].lower().replace(",", "").rstrip(".").split())
+        )
+        >= 2
+    )
     assert 0 < min(heard.confidences) < 1
     assert heard.ends == sorted(heard.ends)
     assert 2 < heard.ends[0] < heard.ends[-1] <= 2 + len(SPEECH) / 16000 + 0.01
@@ -108,3 +116,73 @@ def test_a_study_with_every_neural_part_and_its_saved_model(tmp_path):
     assert table(results, "sweep").query("recogniser == 'whisper' and classifier == 'encoder'").wa.min() > 60
     found = load_model(results / "model").predict(MANIFEST.path[MANIFEST.split == "test"])
     assert_agrees(found, table(results, "predictions").query("system == 'final' and split == 'test'"))
+
+
+@needs_neural
+def test_half_precision_whisper_without_alignment_heads_decodes_and_splits_chinese(tmp_path):
+    import transformers
+
+    from emofuse.recognition.whisper import WhisperDecoder
+
+    source = locate_model(WHISPER, None)
+    model = transformers.WhisperForConditionalGeneration.from_pretrained(source).half()
+    del model.generation_config.alignment_heads
+    model.save_pretrained(tmp_path)
+    transformers.WhisperProcessor.from_pretrained(source).save_pretrained(tmp_path)
+    decoder = WhisperDecoder(tmp_path, "en")
+    heard = decoder.decode("", SPEECH, 16000)
+    assert heard.words == WhisperDecoder(source, "en").decode("", SPEECH, 16000).words
+    assert heard.ends == sorted(heard.ends)
+    for text, words in (("我很愤怒。", "我很 愤 怒"), (" It is 3.5, U.S.A.", "It is 3.5 U.S.A")):
+        tokens = decoder.processor.tokenizer.encode(text, add_special_tokens=False)
+        found = [decoder.processor.tokenizer.decode([tokens[at] for at in word]) for word in decoder._words(tokens)]
+        assert [word.strip() for word in found] == words.split()
+
+
+@needs_neural
+def test_pickled_weights_are_read_as_plain_tensors_and_never_as_code(tmp_path, downloads_apart):
+    import torch
+    from safetensors.torch import load_file
+
+    (folder := tmp_path / "model").mkdir()
+    (folder / "config.json").write_text('{"model_type": "wavlm"}')
+    torch.save({"weight": torch.arange(3.0)}, folder / "pytorch_model.bin")
+    converted = locate_model(str(folder), neural.SPEECH_ENCODERS)
+    assert {path.name for path in converted.iterdir()} == {"config.json", "model.safetensors"}
+    assert load_file(converted / "model.safetensors")["weight"].tolist() == [0, 1, 2]
+    torch.save({"weight": InputError("any object")}, folder / "pytorch_model.bin")
+    with pytest.raises(InputError, match="more than plain tensors"):
+        locate_model(str(folder), None)
+
+
+@needs_neural
+def test_a_revision_can_be_named():
+    folder = locate_model(WHISPER, None)
+    assert locate_model(f"{WHISPER}@{folder.name}", None) == folder
+
+
+@needs_neural
+def test_a_sentence_encoders_own_pooling_and_prompt_are_used(tmp_path):
+    import transformers
+
+    from emofuse.embeddings.sentences import SentenceEncoder
+
+    folder = shutil.copytree(locate_model(SENTENCES, None, with_modules=True), tmp_path / "model")
+    (folder / "1_Pooling/config.json").write_text('{"word_embedding_dimension": 384, "pooling_mode": "cls"}')
+    (folder / "config_sentence_transformers.json").write_text('{"prompts": {"a": "say: "}, "default_prompt_name": "a"}')
+    tokenizer, model = (
+        transformers.AutoTokenizer.from_pretrained(folder),
+        transformers.AutoModel.from_pretrained(folder),
+    )
+    prompted, plain = (
+        model(**tokenizer(text, return_tensors="pt"))[0][0].detach().numpy() for text in ("say: no", "no")
+    )
+    np.testing.assert_allclose(
+        SentenceEncoder(folder).embed(["no"])[0], prompted[0] / np.linalg.norm(prompted[0]), atol=1e-5
+    )
+    np.testing.assert_allclose(SentenceEncoder(folder, "mean", "").embed(["no"])[0], plain.mean(axis=0), atol=1e-5)
+
+    sizes = {"d_model": 8, "d_kv": 4, "d_ff": 8, "num_layers": 1, "num_heads": 2, "vocab_size": len(tokenizer)}
+    transformers.T5Model(transformers.T5Config(**sizes)).save_pretrained(tmp_path / "t5")
+    tokenizer.save_pretrained(tmp_path / "t5")
+    assert SentenceEncoder(tmp_path / "t5").embed(["no", "go left"]).shape == (2, 8)

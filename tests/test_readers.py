@@ -1,12 +1,14 @@
 """Each corpus layout, on a tree built to its description."""
 
+import shutil
+
 import audformat
 import numpy as np
 import pytest
-from support import DATA, ROOT, corpus_of, demo_manifest, needs_data, write_study
-from test_audio import write
+from support import DATA, ROOT, corpus_of, demo_manifest, needs_data, write_audio, write_study
 
 import emofuse
+from emofuse.audio.band import FULL_BAND
 from emofuse.corpus.check import describe_study
 from emofuse.corpus.reading import read_corpus
 from emofuse.errors import InputError
@@ -16,16 +18,20 @@ from emofuse.study.load import load_study
 
 def plant(folder, files):
     """Text where it is given, and otherwise a second of noise that differs from file to file."""
-    for number, (name, text) in enumerate(files.items()):
+    for name, text in files.items():
         (folder / name).parent.mkdir(parents=True, exist_ok=True)
         if text is None:
-            write(folder / name, np.random.default_rng(number).normal(0, 0.1, (16000, 2)).astype(np.float32), 16000)
+            write_audio(
+                folder / name,
+                np.random.default_rng(list(name.encode())).normal(0, 0.1, (16000, 2)).astype(np.float32),
+                16000,
+            )
         else:
             (folder / name).write_text(text)
 
 
 def rows(corpus):
-    return corpus.labels.merge(corpus.transcripts, how="left").fillna("").to_numpy().tolist()
+    return corpus.labels.merge(corpus.transcripts[["id", "text"]], how="left").fillna("").to_numpy().tolist()
 
 
 def test_emodb(tmp_path):
@@ -54,6 +60,9 @@ def test_the_real_folders_agree_with_their_manifests(tmp_path, name):
     )
     assert (by_layout.layout, by_manifest.layout) == ({"emodb": "EmoDB", "ravdess": "RAVDESS"}[name], "manifest")
     assert rows(by_layout) == rows(by_manifest)
+    assert by_layout.passband == FULL_BAND
+    assert not by_layout.notes
+    assert list(by_layout.skipped.reason.str[:19]) == ["the audio is a copy"] * (name == "ravdess")
 
 
 def test_crema_d_and_its_empty_file(tmp_path):
@@ -68,14 +77,14 @@ AIBO = {
     "wav/Mont_01_002_01.wav": None,
     "labels/IS2009EmotionChallenge/chunk_labels_2cl_corpus.txt": "Ohm_01_015_00 NEG 0.8\nMont_01_002_01 IDL 1\n",
     "labels/IS2009EmotionChallenge/chunk_labels_5cl_corpus.txt": "Ohm_01_015_00 E 0.6\nMont_01_002_01 N 1\n",
-    "words.txt": "Ohm_01_015_00 Aibo , stopp !\nMont_01_002_01 lauf\n",
+    "transliteration/transliteration.txt": "Ohm_01_015_00 Aibo , stopp !\nMont_01_002_01 lauf\n",
 }
 
 
 @pytest.mark.parametrize(("classes", "labels"), [(2, ["IDL", "NEG"]), (5, ["N", "E"])])
 def test_aibo(tmp_path, classes, labels):
     plant(tmp_path / "c", AIBO)
-    corpus = corpus_of(tmp_path, path="c", labels=f"chunk_labels_{classes}cl_corpus.txt", transcripts="c/words.txt")
+    corpus = corpus_of(tmp_path, path="c", labels=f"chunk_labels_{classes}cl_corpus.txt")
     assert rows(corpus) == [
         ["Mont_01_002_01", "Mont_01", labels[0], True, "lauf"],
         ["Ohm_01_015_00", "Ohm_01", labels[1], False, "aibo stopp"],
@@ -117,14 +126,14 @@ def test_meld_keeps_apart_the_clips_that_share_a_name(tmp_path):
     header = "Sr No.,Utterance,Speaker,Emotion,Sentiment,Dialogue_ID,Utterance_ID\n"
     tables = {
         "train_sent_emo.csv": header + '1,"Oh, it’s you!",A,joy,positive,0,0',
-        "dev_sent_emo.csv": header + "1,?,A,anger,negative,0,0",
+        "dev_sent_emo.csv": header + "1,No!,A,anger,negative,0,0",
     }
     plant(tmp_path / "c", tables)
     with pytest.raises(InputError, match="both the training and the test split"):
         corpus_of(tmp_path, path="c")
     text_only = corpus_of(tmp_path, path="c", accept_shared_speakers=True)
     assert rows(text_only) == [
-        ["dev_dia0_utt0", "A", "anger", True, ""],
+        ["dev_dia0_utt0", "A", "anger", True, "no"],
         ["train_dia0_utt0", "A", "joy", False, "oh it's you"],
     ]
     assert text_only.audio.empty
@@ -133,10 +142,28 @@ def test_meld_keeps_apart_the_clips_that_share_a_name(tmp_path):
     assert [path.split("/")[-2] for path in paths] == ["dev_splits_complete", "train_splits"]
 
 
+def test_meld_as_it_is_unpacked_with_corrected_cuts_and_recordings_that_it_lists_twice(tmp_path):
+    header = "Sr No.,Utterance,Speaker,Emotion,Sentiment,Dialogue_ID,Utterance_ID\n"
+    lines = header + "".join(f"1,Yes,{who},joy,positive,0,{number}\n" for number, who in enumerate("ABC"))
+    clips = [f"train/train_splits/dia0_utt{number}.mp4" for number in range(3)]
+    clips += [f"test/output_repeated_splits_test/{start}dia0_utt0.mp4" for start in ("", "final_videos_test")]
+    plant(tmp_path / "c", {"test_sent_emo.csv": header + "1,No,D,anger,negative,0,0"} | dict.fromkeys(clips))
+    with pytest.raises(InputError, match=r"train_sent_emo\.csv is not in this folder"):
+        corpus_of(tmp_path, path="c")
+    plant(tmp_path / "c", {"train/train_sent_emo.csv": lines})
+    shutil.copy(tmp_path / "c" / clips[0], tmp_path / "c" / clips[1])
+    corpus = corpus_of(tmp_path, path="c", skip_unreadable=True)
+    assert [path.rpartition("/")[2] for path in corpus.audio.path] == [
+        "final_videos_testdia0_utt0.mp4",
+        "dia0_utt2.mp4",
+    ]
+    assert list(corpus.skipped.id) == ["train_dia0_utt0", "train_dia0_utt1"]
+
+
 KALDI = {"audio/r.wav": None, "data/train/wav.scp": "r audio/r.wav\n"} | {
     f"data/train/{name}": text
     for name, text in {
-        "segments": "a r 0 0.4\nb r 0.5 -1\n",
+        "segments": "a r 0 0.4 1\nb r 0.5 -1\n",
         "utt2spk": "a s1\nb s2\n",
         "text": "a Hello\nb\n",
         "utt2emo": "a NEG\nb IDL\n",
@@ -149,6 +176,7 @@ def test_kaldi_data(tmp_path):
     corpus = corpus_of(tmp_path, path="data/train")
     assert rows(corpus) == [["a", "s1", "NEG", False, "hello"], ["b", "s2", "IDL", False, ""]]
     assert list(corpus.audio.seconds) == [0.4, 0.5]
+    assert list(corpus.audio.channel.fillna(0)) == [2, 0]
 
 
 def test_a_command_in_wav_scp_is_refused_and_not_run(tmp_path):
@@ -179,6 +207,14 @@ def test_audformat(tmp_path, storage):
         ["y", "calm", True, "good morning"],
     ]
     assert list(corpus.audio.seconds) == [0.5, 0.5]
+
+    database["voice"] = audformat.Table(database["train"].index.copy(), split_id="train")
+    database["voice"]["emotion"] = audformat.Column()
+    database["voice"]["emotion"].set(["fear"])
+    database.save(tmp_path / "c", storage_format=storage)
+    with pytest.raises(InputError, match=r"the tables test, train, voice .* `corpus\.labels`"):
+        corpus_of(tmp_path, path="c")
+    assert list(corpus_of(tmp_path, path="c", labels="t*").labels.label) == ["anger", "calm"]
 
 
 def test_a_second_corpus_is_the_test_split_and_shared_names_must_be_explained(tmp_path):

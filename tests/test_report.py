@@ -8,6 +8,7 @@ import subprocess
 import numpy as np
 import pandas as pd
 import pytest
+from scipy import stats
 from sklearn import metrics
 from support import demo_manifest, emofuse, needs, table, write_study
 
@@ -88,11 +89,12 @@ def test_scores_can_be_recomputed_from_the_predictions(results):
         )
         if row.split == "dev":
             without_each = [uar(own[own.speaker != speaker]) for speaker in own.speaker.unique()]
-            reach = 3.18245 * np.sqrt(3 * np.var(without_each))  # four speakers
-            reach = max(reach, 100 / own.label.value_counts().min())
-            assert (row.uar_low, row.uar_high) == pytest.approx(
-                (max(row.uar - reach, 0), min(row.uar + reach, 100)), abs=1e-2
-            )
+            share, most = row.uar / 100, 9 / (1 / own.label.value_counts()).sum()
+            quantiles = stats.t.ppf(0.975, [most - 1, 3])  # four speakers
+            trials = min(most, share * (1 - share) / (3e-4 * np.var(without_each)) * (quantiles[0] / quantiles[1]) ** 2)
+            right, wrong = share * trials, (1 - share) * trials
+            bounds = stats.beta.ppf([0.025, 0.975], [right, right + 1], [wrong + 1, wrong])
+            assert (row.uar_low, row.uar_high) == pytest.approx(100 * np.nan_to_num(bounds, nan=1), abs=1e-2)
         assert len(own) == own.id.nunique() == {"dev": 72, "test": 18}[row.split]
 
 

@@ -86,9 +86,9 @@ def test_the_synthetic_corpus_repeats_and_is_read_as_aibo(tmp_path):
         command = [sys.executable, ROOT / "benchmarks/synthetic_aibo.py", tmp_path / name]
         subprocess.run([*command, "--utterances", "120", "--speakers", "9"], check=True)
     assert folder_digest(tmp_path / "a") == folder_digest(tmp_path / "b")
-    corpus = corpus_of(tmp_path, path="a", transcripts="a/transliteration.txt")
+    corpus = corpus_of(tmp_path, path="a")
     assert (corpus.layout, len(corpus.transcripts), corpus.labels.speaker.nunique()) == ("FAU Aibo", 120, 9)
-    assert corpus.audio.wideband.all()
+    assert not corpus.audio.telephone.any()
 
 
 def test_the_scheduler_wakes_about_once_a_job(tmp_path):

@@ -9,7 +9,7 @@ import numpy as np
 import pandas as pd
 import pytest
 import soundfile
-from support import DEMO, ROOT, demo_manifest, emofuse, needs_kaldi, table, write_study
+from support import DEMO, ROOT, demo_manifest, emofuse, needs_kaldi, normalise, table, write_study
 from test_predict import assert_agrees
 
 from emofuse import load_model
@@ -26,7 +26,6 @@ from emofuse.recognition.training_set import TrainingSet
 from emofuse.recognition.vosk_decoding import vosk_decoder
 from emofuse.recognition.vosk_training import train_vosk_model
 from emofuse.study.load import load_study
-from emofuse.text import normalise
 
 
 def plan_of(folder, manifest, **recogniser):
@@ -205,3 +204,18 @@ def test_the_papers_recogniser_with_a_background_and_a_lexicon(tmp_path, program
     test = manifest[manifest.split == "test"]
     heard = load_model(results / "model").predict(test.path, one_speaker=True).text
     assert jiwer.wer(list(map(normalise, test.transcript)), list(heard)) < 0.3
+
+
+def test_clusters_are_sought_in_shards_that_owe_nothing_to_the_speakers(tmp_path):
+    def speakers_of_shards(**settings):
+        study = write_study(
+            tmp_path,
+            demo_manifest(speakers=7, each=36),
+            shard_minutes=1.8,
+            recognisers={"own": {"train": "gmm", "folds": 2} | settings},
+        )
+        first = next(iter(plan_study(load_study([study]), tmp_path)[2]["recognisers"]["own"]["models"].values()))
+        return [len({clip["speaker"] for clip in read_shard(tmp_path / f"shards/{shard}.json")}) for shard in first]
+
+    assert set(speakers_of_shards()) == {1}
+    assert set(speakers_of_shards(speakers="clustered")) == {3}

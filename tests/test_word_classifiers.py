@@ -13,7 +13,6 @@ from emofuse import BagOfWordsSVM, DMNBClassifier, SalienceClassifier
 from emofuse.linguistic.classifiers import ngram_classifier
 from emofuse.linguistic.ngrams import Tokens, Vocabulary
 from emofuse.study.schema import checked_section
-from emofuse.text import normalise
 
 SETTINGS = checked_section(("words",), {})
 
@@ -28,20 +27,6 @@ def sentences(count, classes=2, seed=0):
         for label in labels
     ]
     return texts, labels
-
-
-@pytest.mark.parametrize(
-    ("text", "normalised"),
-    [
-        ("Heute ABEND, könnte... Straße!", "heute abend könnte straße"),
-        ("Tu\u0308ten", "tüten"),
-        ("[noise] it’s <unk> 'fine' %hesitation {breath} 50%", "it's fine 50"),
-        ("नमस्ते दुनिया। 여기 오신。Привет", "नमस्ते दुनिया 여기 오신 привет"),
-        ("well--no\u00adthing", "well nothing"),
-    ],
-)
-def test_normalisation(text, normalised):
-    assert normalise(text) == normalise(normalised) == normalised
 
 
 @pytest.mark.parametrize("order", [1, 2, 3])
@@ -122,3 +107,10 @@ def test_the_estimators_work_in_scikit_learn_with_any_classes(estimator):
         clone(estimator).fit(texts, names).predict("one string")
     with pytest.raises(ValueError, match="negative"):
         clone(estimator).fit(sparse.csr_array(-np.eye(2)), [0, 1])
+
+
+def test_a_script_without_spaces_can_be_learnt_from():
+    classifier = SalienceClassifier().fit(
+        ["我很生气", "真让人生气", "今天很好", "这个真好"], ["NEG", "NEG", "IDL", "IDL"]
+    )
+    assert list(classifier.predict(["他生气了", "天气 好"])) == ["NEG", "IDL"]

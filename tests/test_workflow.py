@@ -110,14 +110,6 @@ def test_an_edited_module_reruns_what_uses_it(checkout, module, reruns, spared):
     assert not rules & spared
 
 
-def test_without_snakemakes_notes_nothing_old_is_trusted(checkout):
-    (checkout.folder / ".snakemake").rename(checkout.folder / "notes")
-    ran = checkout.run("results/small/features/pitch.parquet")
-    shutil.rmtree(checkout.folder / ".snakemake")
-    (checkout.folder / "notes").rename(checkout.folder / ".snakemake")
-    assert ran["extract_features"] == checkout.shards
-
-
 def test_results_that_a_study_no_longer_has_are_removed(checkout):
     results = checkout.folder / "results/small"
     (results / "figures/mine.png").touch()

@@ -13,16 +13,19 @@ from emofuse.locations import PACKAGE
 IMPORT = re.compile(r"^ *(?:from ([\w.]+) import (\([^)]*\)|.*)|import ([\w.]+))", re.MULTILINE)
 # The libraries whose version can change a number, by the name they are imported under.
 NUMERIC_LIBRARIES = {
+    "av": "av",
     "librosa": "librosa",
     "numba": "numba",
     "numpy": "numpy",
     "parselmouth": "praat-parselmouth",
     "scipy": "scipy",
+    "regex": "regex",
+    "sentence_transformers": "sentence-transformers",
     "sklearn": "scikit-learn",
-    "soundfile": "soundfile",
     "soxr": "soxr",
     "torch": "torch",
     "transformers": "transformers",
+    "unicode_rbnf": "unicode-rbnf",
     "vosk": "vosk",
 }
 
@@ -33,8 +36,12 @@ def digest(value: object) -> str:
 
 
 def file_digest(path: Path) -> str:
+    return full_digest(path)[:16]
+
+
+def full_digest(path: Path) -> str:
     with path.open("rb") as file:
-        return hashlib.file_digest(file, "sha256").hexdigest()[:16]
+        return hashlib.file_digest(file, "sha256").hexdigest()
 
 
 def model_files(folder: Path) -> list[Path]:

@@ -37,7 +37,7 @@ def suggestion(word: str, known: Iterable[str]) -> str:
     return f"Did you mean '{nearest[0]}'?" if nearest else f"Choose from: {listing(choices)}."
 
 
-def listing(names: Iterable[object], most: int = 12) -> str:
+def listing(names: Iterable[object], most: int = 12, separator: str = ", ") -> str:
     shown = [str(name) for name in names]
     rest = f" and {len(shown) - most} more" if len(shown) > most else ""
-    return ", ".join(shown[:most]) + rest
+    return separator.join(shown[:most]) + rest

@@ -9,6 +9,7 @@ from snakemake import cli
 from emofuse.errors import InputError
 from emofuse.jobs import FAILURE_MARK
 from emofuse.locations import PROJECT, study_file
+from emofuse.runtime.owner import check_owner
 from emofuse.study.load import load_study
 
 # The jobs announce themselves and explain their own failures, so these would only bury that.
@@ -33,6 +34,7 @@ def run_study(given: Path | None, options: list[str]) -> int:
     except ValueError as error:
         raise InputError(f"--config: {error}") from error
     study = load_study(files, overrides)
+    check_owner((asked.directory or Path()) / "results" / study["name"], files, study)
     for profile in asked.profile or ():
         options = [_with_ready_profile(option, profile) for option in options]
     # The study is named last, since a later --configfile replaces an earlier one.

@@ -4,6 +4,7 @@ A run leaves a ticket with its settings, and each of its jobs holds a shared loc
 those locks and takes the ticket away, so that a job that is still queued gives up before it touches a file.
 """
 
+import errno
 import fcntl
 import json
 import os
@@ -42,15 +43,19 @@ def join_run() -> dict[str, Any] | None:
     ticket = Path(os.environ[TICKET_VARIABLE])
     try:
         _locked.append(file := ticket.open())
-        fcntl.flock(file, fcntl.LOCK_SH)
+        _taken(file, fcntl.LOCK_SH)
         return json.loads(ticket.read_bytes())
     except FileNotFoundError:
         raise InputError("A later run has taken over from the one that started this job.") from None
 
 
-def _taken(file: IO[str]) -> bool:
+def _taken(file: IO[str], how: int = fcntl.LOCK_EX | fcntl.LOCK_NB) -> bool:
+    """On a file system without locks, as Lustre may be mounted, a run goes on without their protection."""
     try:
-        fcntl.flock(file, fcntl.LOCK_EX | fcntl.LOCK_NB)
+        fcntl.flock(file, how)
     except BlockingIOError:
         return False
+    except OSError as error:
+        if error.errno not in (errno.ENOSYS, errno.ENOLCK, errno.EOPNOTSUPP):
+            raise
     return True

@@ -9,7 +9,6 @@ rule extract_features:
     """Every feature of one shard, from frames that are computed once."""
     input:
         shard=shard_file("shard"),
-        history=HISTORY,
     output:
         features=STUDY / "features/shards/{shard}.npz",
     log:
@@ -68,10 +67,8 @@ rule import_features:
         runtime=minutes,
     params:
         table=planned(
-            lambda stages, w: {
-                "path": SETTINGS["acoustic"]["tables"][w.group],
-                "content": stages.plan["tables"][w.group],
-            }
+            lambda stages, w: stages.plan["tables"][w.group]
+            | {"path": SETTINGS["acoustic"]["tables"][w.group], "encoding": SETTINGS["corpus"].get("encoding")}
         ),
         code=code("import_features"),
     script:

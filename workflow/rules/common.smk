@@ -22,6 +22,8 @@ from emofuse.errors import InputError
 from emofuse.locations import DEMO_STUDY, PACKAGE, cache_folder
 from emofuse.report.catalogue import TABLES, figure_names, table_names, tables_of_figure
 from emofuse.runs import join_run
+from emofuse.runtime.owner import check_owner
+from emofuse.runtime.snakemake_internals import keep_provenance_with, redirect_targets
 from emofuse.study.load import load_study
 from emofuse.study.stages import REFERENCE, SIMULATED, Stages, planning_settings
 from emofuse.study.systems import NORMALISED, Systems
@@ -45,12 +47,19 @@ with explained():
 
 STUDY = Path("results") / SETTINGS["name"]
 ENVIRONMENT = str(PROJECT / "envs/emofuse.yaml")
-# Snakemake's notes on each file's settings and code are in .snakemake/. Without them it would take every old file for
-# right. So the first jobs of each stage have this as an input, and rerun if that folder is younger than their results.
-HISTORY = Path(".snakemake/emofuse-history")
-if not HISTORY.exists():
-    HISTORY.parent.mkdir(exist_ok=True)
-    HISTORY.touch()
+STUDY_FILES = [Path(file) for file in workflow.overwrite_configfiles or [DEMO_STUDY]]
+if not workflow.remote_exec:
+    with explained():
+        check_owner(STUDY, STUDY_FILES, SETTINGS)
+# These folders may hold the user's own files too, so no rule has one as its output.
+keep_provenance_with(
+    STUDY, {"save_model": "model", "publish": "latex", "export_recogniser": "recognisers/{recogniser}"}
+)
+redirect_targets(
+    workflow,
+    {STUDY / "model": STUDY / "model/model.json", STUDY / "latex": STUDY / "report.html"}
+    | {STUDY / f"recognisers/{name}": STUDY / f"recognisers/{name}/am/final.mdl" for name in SETTINGS["recognisers"]},
+)
 
 
 wildcard_constraints:
@@ -89,8 +98,13 @@ def stages():
     """What the study runs. Until the corpus has been read, this makes Snakemake read it first."""
     if not workflow.remote_exec:  # a cluster's job has no checkpoint in its graph
         checkpoints.read_corpus.get()
+    return stored_stages()
+
+
+def stored_stages():
+    """None in a dry run on a new corpus."""
     plan = Path(rules.read_corpus.output.plan)
-    return stages_of(plan, plan.stat().st_mtime_ns)
+    return stages_of(plan, plan.stat().st_mtime_ns) if plan.exists() else None
 
 
 @cache

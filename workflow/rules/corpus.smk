@@ -3,8 +3,6 @@
 
 checkpoint read_corpus:
     """Check the corpus, and plan the jobs. Only audio files that have changed are read."""
-    input:
-        history=HISTORY,
     output:
         plan=STUDY / "corpus/plan.json",
         audio=STUDY / "corpus/audio.parquet",
@@ -13,7 +11,6 @@ checkpoint read_corpus:
         details=STUDY / "corpus/details.parquet",
         skipped=STUDY / "corpus/skipped.parquet",
         folds=STUDY / "corpus/folds.parquet",
-        shards=directory(STUDY / "corpus/shards"),
     log:
         log_file("read_corpus"),
     benchmark:
@@ -36,4 +33,6 @@ checkpoint read_corpus:
 
 CORPUS = rules.read_corpus.output
 DESIGN = {"labels": after_planning(CORPUS.labels), "folds": CORPUS.folds}
+TRANSCRIPTS = after_planning(CORPUS.transcripts)
+TEXT = planned(lambda stages, _: stages.plan["text"])
 NOTES = planned(lambda stages, _: stages.plan["notes"])

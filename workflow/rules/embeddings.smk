@@ -1,10 +1,11 @@
 # Pretrained encoders of speech and of text. Each is named by its files' content.
 
+from emofuse.study.stages import encoder_settings
+
 
 rule embed_speech:
     input:
         shard=shard_file("shard"),
-        history=HISTORY,
     output:
         embeddings=STUDY / "features/embeddings/{model}/{shard}.npz",
     log:
@@ -66,6 +67,7 @@ rule embed_sentences:
         runtime=minutes,
     params:
         folder=pretrained_folder,
+        encoding=encoder_settings(SETTINGS["words"]),
         code=code("embed_sentences"),
     script:
         "../scripts/embed_sentences.py"

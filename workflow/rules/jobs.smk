@@ -1,8 +1,8 @@
 # Where jobs run, what they ask for, and what becomes of those of a killed run.
 
-import shutil
-
 from emofuse.runs import begin_run
+from emofuse.runtime.owner import record_owner
+from emofuse.runtime.snakemake_internals import calm_scheduler, hide_settings_from_jobs
 from emofuse.study.needs import request
 
 
@@ -29,34 +29,17 @@ localrules:
 
 
 def take_over_study():
-    """Wait for what is left of an interrupted run, and remove the files that it did not finish.
-
-    Snakemake looks for those only among the jobs that it knows of before the checkpoint runs.
-    """
+    """Wait for what is left of an interrupted run."""
     with explained():
         begin_run(STUDY, SETTINGS)
-    # A cluster's jobs get the study from the run. Snakemake would put these in their commands, poorly quoted.
-    workflow.config_settings.config_args = workflow.config_settings.configfiles = []
-    unfinished = workflow.persistence._filter_incomplete_keys(map(str, STUDY.rglob("*")))
-    for path in map(Path, unfinished):
-        shutil.rmtree(path) if path.is_dir() else path.unlink(missing_ok=True)
-    if unfinished:  # the graph was made while they were there
-        workflow.async_run(workflow.dag.postprocess())
-
-
-def calm_scheduler():
-    """Snakemake's limit of 100 jobs a second sets a timer for each finished job, and the timers renew themselves.
-
-    After a few hundred jobs they take most of a core. A limit that the user has lowered stays.
-    """
-    limit = workflow.scheduler.job_rate_limiter
-    if limit and limit.max_jobs / limit.timespan >= 100:
-        workflow.scheduler.job_rate_limiter = None
+        record_owner(STUDY, STUDY_FILES, SETTINGS)
+    hide_settings_from_jobs(workflow)
+    calm_scheduler(workflow)
 
 
 def memory(wildcards, rulename, attempt):
-    return request(rulename, dict(wildcards.items()), attempt, stages)[0]
+    return request(rulename, dict(wildcards.items()), attempt, stored_stages)[0]
 
 
 def minutes(wildcards, rulename, attempt):
-    return request(rulename, dict(wildcards.items()), attempt, stages)[1]
+    return request(rulename, dict(wildcards.items()), attempt, stored_stages)[1]

@@ -15,7 +15,7 @@ rule save_model:
         ),
         recogniser=if_final_has("words", lambda stages, _: final_recogniser(stages, stages.real_sources[0])),
     output:
-        model=directory(STUDY / "model"),
+        model=STUDY / "model/model.json",
     log:
         log_file("save_model"),
     benchmark:
@@ -38,7 +38,7 @@ rule export_recogniser:
     input:
         model=planned(lambda stages, wildcards: final_recogniser(stages, wildcards.recogniser)),
     output:
-        folder=directory(STUDY / "recognisers/{recogniser}"),
+        model=STUDY / "recognisers/{recogniser}/am/final.mdl",
     log:
         log_file("export_recogniser/{recogniser}"),
     benchmark:

@@ -7,7 +7,6 @@ rule decode_vosk:
     """Decode one shard at one beam, with word confidences."""
     input:
         shard=shard_file("shard"),
-        history=HISTORY,
         trained=lambda wildcards: model_folder(wildcards.recogniser, wildcards.model),
     output:
         decoded=STUDY / "hypotheses/{recogniser}/shards/vosk-{model}-{shard}-beam-{beam}.json",
@@ -32,7 +31,6 @@ rule decode_lattices:
     """Decode one shard at one beam with a GMM, adapting to its speakers."""
     input:
         shard=shard_file("shard"),
-        history=HISTORY,
         model=rules.train_gmm.output.model,
         programs=KALDI,
     output:
@@ -84,7 +82,6 @@ rule read_lattices:
 rule decode_whisper:
     input:
         shard=shard_file("shard"),
-        history=HISTORY,
     output:
         decoded=STUDY / "hypotheses/{recogniser}/shards/whisper-{model}-{shard}-beam-inf.json",
     log:
@@ -109,6 +106,7 @@ rule import_hypotheses:
     input:
         labels=DESIGN["labels"],
         skipped=CORPUS.skipped,
+        audio=CORPUS.audio,
     output:
         decoded=STUDY / "hypotheses/{recogniser}/shards/imported.json",
     log:
@@ -145,6 +143,7 @@ rule gather_hypotheses:
         mem_mb=memory,
         runtime=minutes,
     params:
+        text=TEXT,
         code=code("gather_hypotheses"),
     script:
         "../scripts/gather_hypotheses.py"

@@ -34,7 +34,6 @@ rule publish:
     output:
         page=report(STUDY / "report.html", category="Report"),
         summary=STUDY / "summary.txt",
-        latex=directory(STUDY / "latex"),
     log:
         log_file("publish"),
     benchmark:

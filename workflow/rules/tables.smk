@@ -85,9 +85,11 @@ rule tabulate_words:
         **DESIGN,
         decisions=per_source(rules.classify_words.output.decisions),
         errors=per_source(rules.score_words.output.errors, lambda stages: stages.scored),
+        mistakes=per_source(rules.score_words.output.mistakes, lambda stages: stages.scored),
+        transcripts=CORPUS.transcripts,
         widest=planned(lambda stages, _: [widest_words(stages, source) for source in stages.sources]),
     output:
-        **tables("sweep", "words-by-beam", "word-classifiers", "recognisers", "answer"),
+        **tables("sweep", "words-by-beam", "word-classifiers", "recognisers", "answer", "common-errors"),
         accuracy=STUDY / "scores/accuracy.parquet",
     log:
         log_file("tabulate_words"),
@@ -102,6 +104,8 @@ rule tabulate_words:
     params:
         sources=SOURCES,
         margin=SETTINGS["margin"],
+        text=TEXT,
+        unit=SETTINGS["accuracy_unit"],
         notes=NOTES,
         code=code("tabulate_words"),
     script:

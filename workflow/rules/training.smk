@@ -32,7 +32,6 @@ rule train_vosk:
     """Train a Vosk model. It is named by all that it learns from, so recognisers that agree on that share it."""
     input:
         training=shard_file("model"),
-        history=HISTORY,
         programs=KALDI,
     output:
         model=directory(STUDY / "models/vosk/{model}"),
@@ -59,7 +58,6 @@ rule train_gmm:
     """Train the papers' recogniser, or adapt a background model, which this rule trains too."""
     input:
         training=shard_file("model"),
-        history=HISTORY,
         background=background_model,
         programs=KALDI,
     output:
@@ -86,7 +84,6 @@ rule score_language_models:
     input:
         audio=CORPUS.audio,
         transcripts=CORPUS.transcripts,
-        shards=ancient(CORPUS.shards),
         models=planned(lambda stages, _: [model_folder(name, model)[0] for name, model, _ in stages.trained_models]),
     output:
         **tables("language-models"),

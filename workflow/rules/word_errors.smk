@@ -4,7 +4,8 @@
 rule simulate_errors:
     """Corrupt the transcripts down to one word accuracy, which takes the beam's place in the file's name."""
     input:
-        transcripts=CORPUS.transcripts,
+        transcripts=TRANSCRIPTS,
+        folds=CORPUS.folds,
     output:
         hypotheses=STUDY / "hypotheses" / SIMULATED / "beam-{beam}.parquet",
     log:
@@ -20,6 +21,7 @@ rule simulate_errors:
     params:
         shares={kind: SETTINGS["simulation"][kind] for kind in ("deletions", "insertions")},
         seed=SETTINGS["seed"],
+        text=TEXT,
         code=code("simulate_errors"),
     script:
         "../scripts/simulate_errors.py"
@@ -32,6 +34,7 @@ rule score_words:
         hypotheses=planned(lambda stages, wildcards: hypothesis_files(wildcards.source, stages.beams(wildcards.source))),
     output:
         errors=STUDY / "word-errors/{source}.parquet",
+        mistakes=STUDY / "word-errors/{source}/widest.parquet",
     log:
         log_file("score_words/{source}"),
     benchmark:
@@ -45,6 +48,7 @@ rule score_words:
     params:
         beams=planned(lambda stages, wildcards: stages.beams(wildcards.source)),
         unit=SETTINGS["accuracy_unit"],
+        text=TEXT,
         code=code("score_words"),
     script:
         "../scripts/score_words.py"

@@ -43,24 +43,27 @@ properties:
             type: string
             default: .
       columns: &columns
-        description: "The manifest's own heading for a column, such as `{label: emotion}`."
+        description: "The manifest's own heading for a column, such as `{label: emotion}`, or `none`."
         type: object
         propertyNames:
-          enum: [id, path, speaker, label, transcript, split, start, end, channel]
+          enum: [id, path, speaker, label, transcript, split, start, end, duration, channel]
         additionalProperties: {type: string}
         default: {}
       classes: &classes
-        description: The labels that make up each class. With none, each label is a class.
+        description: The labels that make up each class, or for one class `all other labels`. With none, each label is a class.
         type: object
         additionalProperties: {type: array, items: {type: string}}
         default: {}
       labels: &labels
-        description: The label file of a Kaldi data folder or of FAU Aibo, where it is not the usual one.
+        description: The label file of a Kaldi data folder or of FAU Aibo, where it is not the usual one, or an audformat database's tables of labels.
         type: string
       transcripts: &transcripts
         description: Transcripts in a file of their own, a line of `id word word ...` each.
         type: string
         format: path
+      encoding: &encoding
+        description: The encoding of the corpus's text files and tables of features, such as `cp1252`. UTF-8, and UTF-16 with a byte-order mark, need none.
+        type: string
       ignore: &ignore
         description: Labels whose utterances are left out of classification, and listed.
         type: array
@@ -75,6 +78,10 @@ properties:
         description: Go on although a speaker is in both splits. Every table then says so.
         type: boolean
         default: false
+      accept_confound: &accept_confound
+        description: Go on although sample rate, format or band alone tells a class. Every table then says so.
+        type: boolean
+        default: false
       expected_counts:
         description: "Stop unless the corpus has these counts, such as `{train: {NEG: 3358}}`."
         type: object
@@ -83,7 +90,7 @@ properties:
         additionalProperties: {type: object, additionalProperties: {type: integer}}
         default: {}
       skip_unreadable: &skip_unreadable
-        description: List and leave out audio that cannot be used, instead of stopping.
+        description: List and leave out audio that cannot be used, and copies that disagree, instead of stopping.
         type: boolean
         default: false
       synthetic: &synthetic
@@ -91,7 +98,7 @@ properties:
         type: boolean
         default: false
   test_corpus:
-    description: A second corpus, all of which is the test split. It takes the keys that describe `corpus`, and `namesakes`, which says that speakers of the same name are other people.
+    description: A second corpus, all of which is the test split. It takes the keys that describe `corpus`, whose `classes` and `ignore` hold unless it has its own, and `namesakes`, which says that speakers of the same name are other people.
     type: object
     additionalProperties: false
     anyOf: [{required: [path]}, {required: [download]}]
@@ -103,7 +110,9 @@ properties:
       classes: *classes
       labels: *labels
       transcripts: *transcripts
+      encoding: *encoding
       ignore: *ignore
+      accept_confound: *accept_confound
       skip_unreadable: *skip_unreadable
       synthetic: *synthetic
       namesakes:
@@ -129,7 +138,7 @@ properties:
         type: string
         default: speaker
   language:
-    description: With no `recognisers`, picks the stock Vosk model. It is also Whisper's language.
+    description: With no `recognisers`, picks the stock Vosk model. It is also Whisper's language, and that of `text`.
     type: string
   recognisers:
     description: Recognisers by a name of your choice. The first one feeds the `words` system.
@@ -173,6 +182,12 @@ properties:
           description: Take an utterance that is missing from `hypotheses` as one with no words.
           type: boolean
           default: false
+        column:
+          description: The column of a table of `hypotheses` that holds the words, where that is in doubt.
+          type: string
+        encoding:
+          description: The encoding of the recogniser's text files, as for `corpus.encoding`.
+          type: string
         train:
           description: Train a model of this kind on the corpus.
           type: string
@@ -232,10 +247,34 @@ properties:
     type: string
     default: https://alphacephei.com/vosk/models/model-list.json
   accuracy_unit:
-    description: What recognition accuracy counts. `character` suits scripts without spaces.
+    description: What recognition accuracy counts. `character` suits a language whose spacing varies, such as Korean.
     type: string
     enum: [word, character]
     default: word
+  text:
+    type: object
+    additionalProperties: false
+    default: {}
+    properties:
+      language:
+        description: The language of the words. With none, that of the study, of a recogniser or of a known corpus.
+        type: string
+      numbers:
+        description: Spell out digits, where the language is known.
+        type: boolean
+        default: true
+      abbreviations:
+        description: Take `U.S.A.`, `USA` and `u s a` for the same.
+        type: boolean
+        default: true
+      letter_forms:
+        description: Use the language's letter case and one form of each letter, without optional vowel marks.
+        type: boolean
+        default: true
+      split_unspaced:
+        description: Take each character of a script without spaces for a word.
+        type: boolean
+        default: true
   kaldi:
     description: A folder with Kaldi's, OpenFst's and OpenGRM's programs. With none, they are installed.
     type: string
@@ -326,7 +365,7 @@ properties:
         type: boolean
         default: true
   embeddings:
-    description: Speech encoders by hub name or folder, each one more system. Needs the extra `neural`.
+    description: Speech encoders by hub name, with any `@REVISION`, or by folder, each one more system. Needs the extra `neural`.
     type: array
     items: {type: string, format: path-or-hub-name}
     uniqueItems: true
@@ -351,6 +390,14 @@ properties:
         description: A sentence encoder by hub name or folder, as one more classifier. Needs the extra `neural`.
         type: string
         format: path-or-hub-name
+      pooling:
+        description: How the encoder's tokens become one vector. `own` is what the model states, or else the mean.
+        type: string
+        enum: [own, mean]
+        default: own
+      prefix:
+        description: Text to put before each sentence for the encoder. With none, the prompt that the model states.
+        type: string
       salience:
         type: object
         additionalProperties: false

@@ -4,8 +4,7 @@ from typing import TYPE_CHECKING
 
 from emofuse.scripting import logged
 
-from emofuse.audio import read_clip
-from emofuse.corpus.shards import clip_of, read_shard
+from emofuse.corpus.shards import read_audio, read_shard
 from emofuse.jobs import cpu_seconds
 from emofuse.recognition.gmm_decoding import decode_to_lattices
 from emofuse.recognition.kaldi.workshop import read_location
@@ -19,5 +18,5 @@ with logged(snakemake):
     speakers = [clip["speaker"] for clip in clips] if snakemake.wildcards.speakers == "known" else None
     model, lattices = Path(snakemake.input.model), Path(snakemake.output.lattices)
     steps, beam = snakemake.wildcards.adaptation, float(snakemake.wildcards.beam)
-    decode_to_lattices(model, map(read_clip, map(clip_of, clips)), speakers, steps, beam, programs, lattices)
+    decode_to_lattices(model, read_audio(clips), speakers, steps, beam, programs, lattices)
     Path(snakemake.output.cost).write_text(json.dumps(cpu_seconds() - started))

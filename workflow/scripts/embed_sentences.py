@@ -13,4 +13,8 @@ if TYPE_CHECKING:
 
 with logged(snakemake):
     texts = sorted(set(pd.read_parquet(snakemake.input.words[0]).text))
-    write_vectors(snakemake.output.embeddings, texts, SentenceEncoder(Path(snakemake.params.folder)).embed(texts))
+    write_vectors(
+        snakemake.output.embeddings,
+        texts,
+        SentenceEncoder(Path(snakemake.params.folder), **snakemake.params.encoding).embed(texts),
+    )

@@ -4,10 +4,12 @@ from typing import TYPE_CHECKING
 from emofuse.scripting import logged
 
 from emofuse.model.pretrained import carry
+from emofuse.runtime.written import WrittenFiles
 
 if TYPE_CHECKING:
     from snakemake.iocontainers import snakemake
 
 with logged(snakemake):
-    folder = Path(snakemake.output.folder)
-    carry(Path(snakemake.input.model[0]), folder.parent, folder.name)
+    folder = Path(snakemake.output.model).parents[1]
+    with WrittenFiles(folder.parents[1]).replacing(folder) as draft:
+        carry(Path(snakemake.input.model[0]), draft.parent, draft.name)

@@ -11,5 +11,6 @@ if TYPE_CHECKING:
     from snakemake.iocontainers import snakemake
 
 with logged(snakemake):
-    features = read_user_features(Path(snakemake.params.table["path"]), pd.read_parquet(snakemake.input.labels).id)
+    table, ids = snakemake.params.table, pd.read_parquet(snakemake.input.labels).id
+    features = read_user_features(Path(table["path"]), ids, table["encoding"]).drop(columns=table["dropped"]).loc[ids]
     features.reset_index().to_parquet(snakemake.output.features, index=False)

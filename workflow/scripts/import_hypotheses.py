@@ -1,10 +1,10 @@
-from pathlib import Path
 from typing import TYPE_CHECKING
 
 from emofuse.scripting import logged
 
 import pandas as pd
 
+from emofuse.corpus.shards import clip_of, records
 from emofuse.recognition.hypotheses import write_decoded
 from emofuse.recognition.imported import read_imported
 
@@ -13,6 +13,6 @@ if TYPE_CHECKING:
 
 with logged(snakemake):
     ids, skipped = (list(pd.read_parquet(path).id) for path in (snakemake.input.labels, snakemake.input.skipped))
-    settings = snakemake.params.settings
-    hypotheses = read_imported(Path(settings["hypotheses"]), ids, skipped, settings["missing_as_empty"])
+    clips = [clip_of(record) for record in records(pd.read_parquet(snakemake.input.audio))]
+    hypotheses, _ = read_imported(snakemake.params.settings, ids, skipped, clips)
     write_decoded(snakemake.output.decoded, hypotheses, cpu_seconds=0)

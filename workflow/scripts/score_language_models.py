@@ -18,6 +18,10 @@ with logged(snakemake):
     spoken["split"] = split_names(spoken)
     decoded = []
     for (name, _, shards), folder in zip(snakemake.params.models, snakemake.input.models, strict=True):
-        ids = [clip["id"] for shard in shards for clip in read_shard(Path(snakemake.input.shards) / f"{shard}.json")]
+        ids = [
+            clip["id"]
+            for shard in shards
+            for clip in read_shard(Path(snakemake.input.audio).with_name("shards") / f"{shard}.json")
+        ]
         decoded.append((name, Path(folder), spoken[spoken.id.isin(ids)]))
     write_table(language_model_table(decoded), snakemake.output.language_models, snakemake.params.notes)

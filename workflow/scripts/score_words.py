@@ -4,15 +4,16 @@ from emofuse.scripting import logged
 
 import pandas as pd
 
-from emofuse.recognition.word_errors import error_table
+from emofuse.recognition.word_errors import word_errors
+from emofuse.text.spelling import Spelling
 
 if TYPE_CHECKING:
     from snakemake.iocontainers import snakemake
 
 with logged(snakemake):
-    references = pd.read_parquet(snakemake.input.transcripts)
-    errors = [
-        error_table(references, pd.read_parquet(path), snakemake.params.unit).assign(beam=float(beam))
-        for beam, path in zip(snakemake.params.beams, snakemake.input.hypotheses, strict=True)
-    ]
-    pd.concat(errors).to_parquet(snakemake.output.errors, index=False)
+    references, spelling, by_beam = pd.read_parquet(snakemake.input.transcripts), Spelling(**snakemake.params.text), []
+    for beam, path in zip(snakemake.params.beams, snakemake.input.hypotheses, strict=True):
+        counts, mistakes = word_errors(references, pd.read_parquet(path), spelling, snakemake.params.unit)
+        by_beam.append(counts.assign(beam=float(beam)))
+    pd.concat(by_beam).to_parquet(snakemake.output.errors, index=False)
+    mistakes.to_parquet(snakemake.output.mistakes, index=False)

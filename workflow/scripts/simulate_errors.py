@@ -6,13 +6,13 @@ import pandas as pd
 
 from emofuse.recognition.simulation import simulate
 from emofuse.recognition.store import write_hypotheses
+from emofuse.text.spelling import Spelling
 
 if TYPE_CHECKING:
     from snakemake.iocontainers import snakemake
 
 with logged(snakemake):
-    references = pd.read_parquet(snakemake.input.transcripts)
-    hypotheses = simulate(
-        references, float(snakemake.wildcards.beam), **snakemake.params.shares, seed=snakemake.params.seed
-    )
-    write_hypotheses(snakemake.output.hypotheses, map(vars, hypotheses))
+    references, folds = map(pd.read_parquet, (snakemake.input.transcripts, snakemake.input.folds))
+    accuracy, settings = float(snakemake.wildcards.beam), snakemake.params
+    hypotheses = simulate(references, folds, accuracy, **settings.shares, seed=settings.seed)
+    write_hypotheses(snakemake.output.hypotheses, hypotheses, Spelling(**settings.text))

@@ -8,8 +8,9 @@ import pandas as pd
 from emofuse.evaluation.design import Design
 from emofuse.report.claims import answer_table, word_counts
 from emofuse.report.tables import write_tables
-from emofuse.report.word_tables import accuracy_table, gap_table, word_tables
+from emofuse.report.word_tables import accuracy_table, common_errors, gap_table, spelling_notes, word_tables
 from emofuse.study.stages import REFERENCE
+from emofuse.text.spelling import Spelling
 
 if TYPE_CHECKING:
     from snakemake.iocontainers import snakemake
@@ -24,4 +25,8 @@ with logged(snakemake):
     widest = dict(zip(snakemake.params.sources, map(pd.read_parquet, snakemake.input.widest), strict=True))
     tables = word_tables(design, decisions, accuracy, gap_table(widest, labels))
     tables["answer"] = answer_table(word_counts(design, decisions), accuracy, snakemake.params.margin)
-    write_tables(tables, snakemake.output, snakemake.params.notes)
+    mistakes = {Path(path).parent.name: pd.read_parquet(path) for path in snakemake.input.mistakes}
+    tables["common_errors"] = common_errors(mistakes, labels)
+    references, spelling = pd.read_parquet(snakemake.input.transcripts).text, Spelling(**snakemake.params.text)
+    notes = snakemake.params.notes + spelling_notes(mistakes, references, spelling, snakemake.params.unit)
+    write_tables(tables, snakemake.output, notes)

@@ -6,11 +6,12 @@ from collections.abc import Iterable, Sequence
 from pathlib import Path
 from typing import Any
 
-from emofuse.corpus.keyed_lines import read_keyed_lines
 from emofuse.corpus.listing import Entry, Listing
+from emofuse.corpus.text_files import read_keyed_lines
 from emofuse.errors import InputError
 
 LABEL_FOLDER = "labels/IS2009EmotionChallenge"
+TRANSLITERATION = "transliteration/transliteration.txt"
 CHUNK = re.compile(r"(Ohm|Mont)_(\d+)_\d+_\d+")
 SPLITS = {"Ohm": "train", "Mont": "test"}
 NEGATIVE = frozenset({"angry", "touchy", "reprimanding", "emphatic"})
@@ -22,7 +23,7 @@ def read_aibo(folder: Path, settings: dict[str, Any]) -> Listing | None:
     label_file = folder / LABEL_FOLDER / (settings.get("labels") or "chunk_labels_2cl_corpus.txt")
     if not label_file.is_file():
         raise InputError(f"{label_file}: this file of Aibo's labels is not there.")
-    listing = Listing("FAU Aibo", [], [label_file])
+    listing = Listing("FAU Aibo", [], [label_file, folder / TRANSLITERATION], language="de")
     for name, (place, rest) in read_keyed_lines(label_file, listing.problems).items():
         if not (chunk := CHUNK.fullmatch(name)) or not rest:
             listing.problems.append(f"{place}: a line reads `Ohm_01_001_00 label confidence`.")
@@ -31,6 +32,10 @@ def read_aibo(folder: Path, settings: dict[str, Any]) -> Listing | None:
         listing.entries.append(
             Entry(place, name, f"{chunk[1]}_{chunk[2]}", rest.split()[0], path, split=SPLITS[chunk[1]])
         )
+    if "transcripts" not in settings and (folder / TRANSLITERATION).is_file():
+        texts = read_keyed_lines(folder / TRANSLITERATION, listing.problems, settings.get("encoding"))
+        for entry in listing.entries:
+            entry.transcript = texts[entry.id][1] if entry.id in texts else None
     return listing
 
 

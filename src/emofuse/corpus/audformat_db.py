@@ -1,19 +1,24 @@
 """A database in audEERING's audformat."""
 
+import fnmatch
+from collections.abc import Iterable
 from pathlib import Path
 from typing import Any
 
 import pandas as pd
 
-from emofuse.corpus.labelling import SPLIT_ROLES
+from emofuse.corpus.cells import SPLIT_ROLES
 from emofuse.corpus.listing import Entry, Listing
-from emofuse.errors import InputError, suggestion
+from emofuse.errors import InputError, listing, suggestion
 
 DEFAULT_SCHEMES = {"label": "emotion", "speaker": "speaker", "transcript": "transcription"}
 
 
 def read_audformat(folder: Path, settings: dict[str, Any]) -> Listing | None:
-    """`corpus.columns` may name other columns for the label, the speaker and the transcript."""
+    """`corpus.columns` may name other columns for the label, the speaker and the transcript.
+
+    `corpus.labels` may name the tables that give the labels, with `*` for any text.
+    """
     if not (folder / "db.yaml").is_file():
         return None
     import audformat  # slow to import, and seldom needed
@@ -27,7 +32,19 @@ def read_audformat(folder: Path, settings: dict[str, Any]) -> Listing | None:
         database = audformat.Database.load(str(folder), load_data=True)
     except Exception as error:  # audformat passes on whatever YAML and pandas raise
         raise InputError(f"{folder / 'db.yaml'}: audformat cannot read this database: {error}") from error
-    labels, speakers, texts = (_column(database, names[name]) for name in DEFAULT_SCHEMES)
+    holders = [name for name, table in database.tables.items() if names["label"] in table.columns]
+    chosen = fnmatch.filter(holders, settings.get("labels", "*"))
+    if holders and not chosen:
+        raise InputError(
+            f"`corpus.labels`: no table of {folder} has that name. {suggestion(settings['labels'], holders)}"
+        )
+    labels = _column(database, names["label"], chosen)
+    speakers, texts = (_column(database, names[name], database.tables) for name in ("speaker", "transcript"))
+    if len(chosen) > 1 and any(len({label for label, _ in values}) > 1 for values in labels.values()):
+        raise InputError(
+            f"{folder / 'db.yaml'}: the tables {listing(chosen, 30)} give some files different labels. Name those to "
+            "use as `corpus.labels`, with * for any text."
+        )
     for name, found in (("label", labels), ("speaker", speakers)):
         if not found:
             known = {column for table in database.tables.values() for column in table.columns}
@@ -35,7 +52,7 @@ def read_audformat(folder: Path, settings: dict[str, Any]) -> Listing | None:
                 f"{folder / 'db.yaml'}: no column '{names[name]}'. Set `corpus.columns.{name}`. "
                 f"{suggestion(names[name], known)}"
             )
-    listing = Listing("audformat", [], sorted(folder.glob("db.*")))
+    listed = Listing("audformat", [], sorted(folder.glob("db.*")))
     for (file, start, end), values in labels.items():
         place, whole = f"{folder / 'db.yaml'}, {file}", (file, None, None)
         speaker, text = (
@@ -43,22 +60,24 @@ def read_audformat(folder: Path, settings: dict[str, Any]) -> Listing | None:
         )
         splits = {split for _, split in values if split}
         if len({label for label, _ in values}) > 1 or len(splits) > 1 or speaker[0][0] is None:
-            listing.problems.append(f"{place}: its tables give it no speaker, or more than one label or split.")
+            listed.problems.append(f"{place}: its tables give it no speaker, or more than one label or split.")
             continue
         name = file if start is None and end is None else f"{file}@{start or 0:.3f}-{end or 0:.3f}"
-        listing.entries.append(
+        listed.entries.append(
             Entry(place, name, speaker[0][0], values[0][0], str(folder / file), text[0][0], "".join(splits), start, end)
         )
-    if any(entry.split for entry in listing.entries):
-        for entry in listing.entries:
+    if any(entry.split for entry in listed.entries):
+        for entry in listed.entries:
             entry.split = entry.split or "train"
-    return listing
+    return listed
 
 
-def _column(database: Any, name: str) -> dict[tuple[str, float | None, float | None], list[tuple[Any, str]]]:
+def _column(
+    database: Any, name: str, tables: Iterable[str]
+) -> dict[tuple[str, float | None, float | None], list[tuple[Any, str]]]:
     """For each file or segment, the value and split that each table with this column gives it."""
     found: dict[tuple[str, float | None, float | None], list[tuple[Any, str]]] = {}
-    for table in database.tables.values():
+    for table in map(database.tables.get, tables):
         if name not in table.columns:
             continue
         split = str(table.split.type) if table.split else ""

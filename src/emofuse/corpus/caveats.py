@@ -7,12 +7,11 @@ from typing import Any
 import pandas as pd
 
 from emofuse.corpus.reading import Corpus
-from emofuse.corpus.user_features import read_user_features
+from emofuse.corpus.user_features import bookkeeping_columns, check_no_label, read_user_features
+from emofuse.digests import file_digest
 from emofuse.errors import InputError, listing, raise_problems
 from emofuse.evaluation.folds import HELD_OUT
 from emofuse.evaluation.normalisation import FEWEST_UTTERANCES
-
-ROWS_PER_LABEL_VALUE = 5  # a column with more distinct values than this allows is a measurement
 
 
 def check_counts(study: dict[str, Any], corpus: Corpus) -> None:
@@ -34,16 +33,21 @@ def check_speaker_sizes(study: dict[str, Any], corpus: Corpus) -> None:
         raise InputError(f"Speaker normalisation needs {FEWEST_UTTERANCES} utterances of each of {listing(few)}.")
 
 
-def count_own_features(study: dict[str, Any], corpus: Corpus) -> int:
-    """Check them too: a table of features often repeats the label under some other heading."""
-    labels, count = corpus.labels.set_index("id").label, 0
-    for path in study["acoustic"]["tables"].values():
-        features = read_user_features(Path(path), labels.index)
-        coded = features.loc[:, features.nunique() * ROWS_PER_LABEL_VALUE <= len(labels)]
-        if leaks := [name for name in coded if labels.groupby(coded[name], dropna=False).nunique().max() == 1]:
-            raise InputError(f"{path}: the column {listing(leaks)} gives the label away. Remove it.")
-        count += features.shape[1]
-    return count
+def own_features(study: dict[str, Any], corpus: Corpus) -> dict[str, dict[str, Any]]:
+    """For each of the user's tables: its content, how many features it has, and the columns that are none."""
+    labels, tables = corpus.labels.set_index("id").label, {}
+    for name, path in study["acoustic"]["tables"].items():
+        features = read_user_features(Path(path), labels.index, study["corpus"].get("encoding"))
+        dropped = bookkeeping_columns(features, corpus.listed_ids)
+        if len(dropped) == features.shape[1]:
+            raise InputError(f"{path}: it has no features, only {listing(dropped)}, which count or describe its rows.")
+        check_no_label(Path(path), features.drop(columns=dropped), labels)
+        tables[name] = {
+            "content": file_digest(Path(path)),
+            "count": features.shape[1] - len(dropped),
+            "dropped": dropped,
+        }
+    return tables
 
 
 def notes_of(study: dict[str, Any], corpus: Corpus, folds: pd.DataFrame) -> list[str]:
@@ -53,14 +57,20 @@ def notes_of(study: dict[str, Any], corpus: Corpus, folds: pd.DataFrame) -> list
     held_out = folds[folds.inner == HELD_OUT].merge(training, on="id")
     synthetic = any(study[part]["synthetic"] for part in ("corpus", "test_corpus") if part in study)
     shared = test.speaker.isin(training.speaker).any()
-    narrow, band = audio.id[~audio.wideband.astype(bool)], study["acoustic"]["features"]["band"]
-    mixed = f"{len(narrow)} of {len(audio)} utterances are telephone speech ({listing(narrow, 2)}), so"
+    band, mixed = study["acoustic"]["features"]["band"], {}
+    edges = {"telephone": "telephone speech", "high_passed": "cut off under about 300 Hz"}
+    for column, kind in edges.items():
+        if 0 < len(narrow := audio.id[audio[column]]) < len(audio):
+            mixed[column] = f"{len(narrow)} of {len(audio)} utterances are {kind} ({listing(narrow, 2)}), so"
+    heard = f"from {corpus.passband.low or 0:,} " + (
+        f"to {corpus.passband.high:,} Hz" if corpus.passband.high else "Hz up"
+    )
+    effect = "bandwidth may stand in for the label." if band == "wide" else f"all are heard {heard}."
     notes = {
         "Synthetic speech: these numbers only show the method at work.": synthetic,
         "Folds share speakers, so dev scores are optimistic.": held_out.groupby("speaker").fold.nunique().max() > 1,
         "Training and test splits share speakers, so test scores are optimistic.": shared,
         "The test split lacks a class, which its UAR leaves out.": 0 < test.label.nunique() < labels.label.nunique(),
-        f"{mixed} all are analysed up to 3,400 Hz.": 0 < len(narrow) < len(audio) and band == "narrowest",
-        f"{mixed} bandwidth may stand in for the label.": 0 < len(narrow) < len(audio) and band == "wide",
+        f"{mixed.get('telephone') or mixed.get('high_passed')} {effect}": mixed and band != "telephone",
     }
-    return [note for note, applies in notes.items() if applies]
+    return [note for note, applies in notes.items() if applies] + corpus.notes

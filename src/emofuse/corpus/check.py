@@ -22,6 +22,12 @@ def describe_study(study: dict[str, Any]) -> str:
     lines = [
         f"Study:       {study['name']}",
         f"Corpus:      {corpus.sources[0]} ({corpus.layout})",
+        *(f"{heading + ':':13}{remark}" for heading, remark in corpus.remarks),
+        *(
+            f"Not used:    {listing(table['dropped'])} of the features {name}, which count or describe the rows"
+            for name, table in plan["tables"].items()
+            if table["dropped"]
+        ),
         f"Utterances:  {len(corpus.labels)} to score, {len(corpus.skipped)} skipped",
         f"Transcripts: {len(corpus.transcripts)}",
         f"Audio:       {audio}",

@@ -14,6 +14,7 @@ NAME = re.compile(rf"(?P<actor>\d+)_[A-Z]{{3}}_(?P<emotion>{'|'.join(EMOTIONS)})
 def read_crema_d(folder: Path, settings: dict[str, Any]) -> Listing | None:
     return list_named_files(
         "CREMA-D",
+        "en",
         [folder / "AudioWAV" if (folder / "AudioWAV").is_dir() else folder],
         NAME,
         lambda name: (name["actor"], EMOTIONS[name["emotion"]], None),

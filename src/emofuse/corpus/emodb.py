@@ -35,6 +35,7 @@ NAME = re.compile(rf"(?P<speaker>\d\d)(?P<sentence>{'|'.join(SENTENCES)})(?P<emo
 def read_emodb(folder: Path, settings: dict[str, Any]) -> Listing | None:
     return list_named_files(
         "EmoDB",
+        "de",
         [folder / "wav" if (folder / "wav").is_dir() else folder],
         NAME,
         lambda name: (name["speaker"], EMOTIONS[name["emotion"]], SENTENCES[name["sentence"]]),

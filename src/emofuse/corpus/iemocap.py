@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import Any
 
 from emofuse.corpus.listing import Entry, Listing
-from emofuse.corpus.table import read_lines
+from emofuse.corpus.text_files import read_lines
 
 EMOTIONS = {
     "ang": "anger", "dis": "disgust", "exc": "excitement", "fea": "fear", "fru": "frustration",
@@ -20,7 +20,9 @@ def read_iemocap(folder: Path, settings: dict[str, Any]) -> Listing | None:
     evaluations = sorted(folder.glob("Session?/dialog/EmoEvaluation/[!.]*.txt"))
     if not evaluations:
         return None
-    listing = Listing("IEMOCAP", [], sorted({path.parent for path in evaluations}), unlabelled=(NO_AGREEMENT,))
+    listing = Listing(
+        "IEMOCAP", [], sorted({path.parent for path in evaluations}), unlabelled=(NO_AGREEMENT,), language="en"
+    )
     for evaluation in evaluations:
         session = evaluation.parents[2]
         transcription = session / "dialog/transcriptions" / evaluation.name

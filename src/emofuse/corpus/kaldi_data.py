@@ -3,8 +3,8 @@
 from pathlib import Path
 from typing import Any
 
-from emofuse.corpus.keyed_lines import read_keyed_lines
 from emofuse.corpus.listing import Entry, Listing
+from emofuse.corpus.text_files import read_keyed_lines
 from emofuse.errors import InputError, listing
 
 LABEL_FILES = ("utt2label", "utt2emo", "utt2emotion", "labels")
@@ -17,7 +17,9 @@ def read_kaldi_data(folder: Path, settings: dict[str, Any]) -> Listing | None:
 
     def read(name: str, optional: bool = False) -> dict[str, tuple[str, str]]:
         found.sources.append(folder / name)
-        return {} if optional and not (folder / name).exists() else read_keyed_lines(folder / name, found.problems)
+        if optional and not (folder / name).exists():
+            return {}
+        return read_keyed_lines(folder / name, found.problems, settings.get("encoding"))
 
     recordings, speakers, labels = read("wav.scp"), read("utt2spk"), read(settings.get("labels") or _label_file(folder))
     texts, segments = read("text", optional=True), read("segments", optional=True)
@@ -44,7 +46,8 @@ def read_kaldi_data(folder: Path, settings: dict[str, Any]) -> Listing | None:
             entry.path = _located(recordings[recording][1], folder)
         except (ValueError, KeyError):
             found.problems.append(
-                f"{segments[name][0]}: a line reads `utterance recording start end`, with a recording of wav.scp."
+                f"{segments[name][0]}: a line reads `utterance recording start end [channel]`, "
+                "with a recording of wav.scp."
             )
         else:
             found.entries.append(entry)
@@ -63,9 +66,13 @@ def _label_file(folder: Path) -> str:
 
 def _cut(entry: Entry, segment: str) -> str:
     """Give the entry its stretch, and return its recording. An end of -1 is the recording's end."""
-    recording, start, end = segment.split()
+    recording, start, end, *channel = segment.split()
+    if channel:  # Kaldi counts channels from 0
+        (entry.channel,) = (int(number) + 1 for number in channel)
     entry.start, entry.end = float(start), None if float(end) == -1 else float(end)
-    if not 0 <= entry.start < (1e9 if entry.end is None else entry.end) <= 1e9:
+    if not 0 <= entry.start < (1e9 if entry.end is None else entry.end) <= 1e9 or (
+        channel and not channel[0].isdigit()
+    ):
         raise ValueError(segment)
     return recording
 

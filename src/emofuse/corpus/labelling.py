@@ -1,44 +1,31 @@
-"""Speakers, classes and splits, from the ways that people spell them."""
+"""Classes, speakers and splits, from the ways that people spell them."""
 
-import unicodedata
-from collections import Counter
-from collections.abc import Iterable
+import re
+from collections.abc import Iterator
 from typing import Any
 
 import pandas as pd
 
+from emofuse.corpus.cells import SPLIT_ROLES
+from emofuse.corpus.names import near_miss, one_spelling, spelling_key
 from emofuse.errors import listing, suggestion
 
 MOST_CLASSES = 100
+MOST_CODES = 12  # more numbers than this among the labels are a scale, not codes for classes
 PAPERS_CLASSES = ("NEG", "IDL")
-SPLIT_ROLES = {
-    **dict.fromkeys(["train", "training"], "train"),
-    **dict.fromkeys(["dev", "devel", "development", "val", "valid", "validation"], "dev"),
-    **dict.fromkeys(["test", "testing", "eval", "evaluation"], "test"),
-}
+ALL_OTHERS = "all other labels"
+NUMBER = re.compile(r"[-+]?(\d+[.,]?\d*|[.,]\d+)")
 
 
-def spelling_key(name: str) -> str:
-    return " ".join(unicodedata.normalize("NFKC", name).casefold().split())
-
-
-def one_spelling(names: Iterable[str]) -> list[str]:
-    """Names that differ only in case or spacing, each in its most common spelling."""
-    names = list(names)
-    chosen: dict[str, str] = {}
-    for name, _ in sorted(Counter(names).items(), key=lambda counted: (-counted[1], counted[0])):
-        chosen.setdefault(spelling_key(name), name)
-    return [chosen[spelling_key(name)] for name in names]
-
-
-def speaker_problems(utterances: pd.DataFrame) -> list[str]:
+def zero_problems(utterances: pd.DataFrame, column: str, one: str) -> list[str]:
     """A spreadsheet drops leading zeros, and one person under two names would be on both sides of a fold."""
-    first = utterances.drop_duplicates("speaker")
-    first = first[first.speaker.str.fullmatch(r"\d+")]
+    first = utterances.dropna(subset=column).drop_duplicates(column)
+    keys = first[column].map(spelling_key).astype(str)
+    numbered = keys.str.fullmatch(r"\d+")
     return [
-        f"{group.place.iloc[-1]}: are the speakers {listing(group.speaker)} one person? "
+        f"{group.place.iloc[-1]}: are the {column}{'es' if column == 'class' else 's'} {listing(group[column])} {one}? "
         "Use one name, or two unlike ones."
-        for _, group in first.groupby(first.speaker.str.lstrip("0"))
+        for _, group in first[numbered].groupby(keys[numbered].str.lstrip("0"))
         if len(group) > 1
     ]
 
@@ -52,22 +39,61 @@ def classes_of(
     for name, labels in merged.items():
         for key in map(spelling_key, labels):
             if mapping.setdefault(key, name) != name:
-                problems.append(f"`corpus.classes` puts the label '{key}' in both {mapping[key]} and {name}.")
+                problems.append(f"`corpus.classes` puts '{key}' in both {mapping[key]} and {name}.")
     spelt = [name.upper() if name.upper() in PAPERS_CLASSES else name for name in one_spelling(utterances.label)]
-    own_names = {spelling_key(name): name for name in merged or spelt}
-    mapping = {**own_names, **mapping, **dict.fromkeys(map(spelling_key, ignored))}
-    for _, unknown in utterances[~keys.isin(mapping)].groupby(keys):
-        label = unknown.label.iloc[0]
-        problems.append(
-            f"{unknown.place.iloc[0]}: the label '{label}' ({len(unknown)} in all) is under neither "
-            f"`corpus.classes` nor `corpus.ignore`. {suggestion(label, mapping)}"
-        )
-    classes = keys.map(mapping)
+    named = {spelling_key(name): name for name in merged} | mapping | dict.fromkeys(map(spelling_key, ignored))
+    unnamed = {spelling_key(name): name for name in spelt if spelling_key(name) not in named}
+    if ALL_OTHERS not in named and _are_ratings(list(unnamed), coded=not merged):
+        problems.append(_ratings_problem(utterances.place[keys.isin(unnamed)].iloc[0], list(unnamed)))
+        return pd.Series(None, keys.index, dtype=str)
+    problems += _near_misses(merged, ignored, set(keys), unnamed)
+    if merged and ALL_OTHERS not in named:
+        for _, unknown in utterances[keys.isin(unnamed)].groupby(keys):
+            label = unknown.label.iloc[0]
+            problems.append(
+                f"{unknown.place.iloc[0]}: the label '{label}' ({len(unknown)} in all) is under neither "
+                f"`corpus.classes` nor `corpus.ignore`. {suggestion(label, named)}"
+            )
+    classes = keys.map((dict.fromkeys(unnamed, named.get(ALL_OTHERS)) if merged else unnamed) | named)
     if classes.nunique() > MOST_CLASSES:
         problems.append(
             f"There are {classes.nunique()} classes, and the limit is {MOST_CLASSES}. Is `label` the right column?"
         )
     return classes
+
+
+def unmatched_labels(merged: dict[str, list[str]], ignored: list[str], keys: set[str]) -> Iterator[tuple[str, str]]:
+    """Each setting, and a name in it that no utterance has. A class that lists no labels stands for its own name."""
+    for setting, names in [*(("classes", labels or [name]) for name, labels in merged.items()), ("ignore", ignored)]:
+        yield from ((setting, name) for name in names if spelling_key(name) not in {*keys, ALL_OTHERS})
+
+
+def _near_misses(
+    merged: dict[str, list[str]], ignored: list[str], keys: set[str], unnamed: dict[str, str]
+) -> list[str]:
+    return [
+        f"`corpus.{setting}` names '{name}', which no utterance has. Did you mean '{unnamed[nearest]}'?"
+        for setting, name in unmatched_labels(merged, ignored, keys)
+        if (nearest := near_miss(spelling_key(name), unnamed))
+    ]
+
+
+def _are_ratings(keys: list[str], coded: bool) -> bool:
+    """A few whole numbers can be `coded` classes."""
+    numbers = [key for key in keys if NUMBER.fullmatch(key)]
+    if len(numbers) < 3 or len(numbers) < 0.9 * len(keys):
+        return False
+    return not coded or len(numbers) > MOST_CODES or any(re.search("[.,]", key) for key in numbers)
+
+
+def _ratings_problem(place: str, keys: list[str]) -> str:
+    numbers = sorted(float(key.replace(",", ".")) for key in keys if NUMBER.fullmatch(key))
+    return (
+        f"{place}: the labels are numeric ratings ({len(numbers)} values from {numbers[0]:g} to {numbers[-1]:g}), "
+        "and a study needs classes. Add a column that cuts them into classes, such as low and high, and name it "
+        "under `corpus.columns`. Or list the values of each class, as in "
+        f"`corpus.classes: {{high: [4, 5], low: {ALL_OTHERS}}}`."
+    )
 
 
 def is_test(utterances: pd.DataFrame, settings: dict[str, Any], problems: list[str]) -> pd.Series:

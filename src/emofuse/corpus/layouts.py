@@ -9,11 +9,11 @@ from emofuse.corpus.crema_d import read_crema_d
 from emofuse.corpus.emodb import read_emodb
 from emofuse.corpus.iemocap import read_iemocap
 from emofuse.corpus.kaldi_data import read_kaldi_data
-from emofuse.corpus.keyed_lines import read_keyed_lines
 from emofuse.corpus.listing import MOST_UTTERANCES, Listing
 from emofuse.corpus.manifest import read_manifest
 from emofuse.corpus.meld import read_meld
 from emofuse.corpus.ravdess import read_ravdess
+from emofuse.corpus.text_files import read_keyed_lines
 from emofuse.download import fetch_archive
 from emofuse.errors import InputError, listing
 
@@ -37,11 +37,14 @@ def list_corpus(settings: dict[str, Any]) -> Listing:
     if not path.exists():
         raise InputError(f"{path}: the corpus is not there. `corpus.path` is relative to the study file.")
     manifest = path / MANIFEST_NAME if path.is_dir() else path
-    found = read_manifest(manifest, settings["columns"]) if manifest.exists() else _read_folder(path, settings)
+    if manifest.exists():
+        found = read_manifest(manifest, settings["columns"], encoding=settings.get("encoding"))
+    else:
+        found = _read_folder(path, settings)
     if len(found.entries) > MOST_UTTERANCES:
         raise InputError(f"{path}: a corpus may have {MOST_UTTERANCES:,} utterances at most.")
     if "transcripts" in settings:
-        _add_transcripts(found, Path(settings["transcripts"]))
+        _add_transcripts(found, Path(settings["transcripts"]), settings.get("encoding"))
     return found
 
 
@@ -55,8 +58,8 @@ def _read_folder(folder: Path, settings: dict[str, Any]) -> Listing:
     )
 
 
-def _add_transcripts(found: Listing, path: Path) -> None:
-    texts = read_keyed_lines(path, found.problems)
+def _add_transcripts(found: Listing, path: Path, encoding: str | None) -> None:
+    texts = read_keyed_lines(path, found.problems, encoding)
     found.sources.append(path)
     if unknown := sorted(texts.keys() - {entry.id for entry in found.entries}):
         found.problems.append(f"{texts[unknown[0]][0]}: {len(unknown)} ids are not in the corpus: {listing(unknown)}.")

@@ -28,3 +28,6 @@ class Listing:
     sources: list[Path]  # files and folders whose change would change the entries
     problems: list[str] = field(default_factory=list)
     unlabelled: tuple[str, ...] = ()  # labels by which this corpus means that there is none
+    language: str | None = None
+    taken_as: dict[str, str] = field(default_factory=dict)  # the heading that was taken for a column that is missing
+    unused: list[str] = field(default_factory=list)  # further columns and sheets

@@ -1,43 +1,48 @@
 """A manifest: a table with a row for each utterance."""
 
-import re
 import unicodedata
+from itertools import islice
 from pathlib import Path, PurePosixPath
 
+from emofuse.corpus.cells import channel_in, seconds_in
+from emofuse.corpus.columns import ALIASES, NO_COLUMN, find_columns
 from emofuse.corpus.listing import MOST_UTTERANCES, Entry, Listing
 from emofuse.corpus.table import Table, heading_key
-from emofuse.errors import InputError
-
-COLUMNS = ("id", "path", "speaker", "label", "transcript", "split", "start", "end", "channel")
-SECONDS = re.compile(r"(\d+[.,]?\d*|[.,]\d+)([eE][-+]?\d{1,2})?")
-SIDES = {"left": 1, "right": 2, "a": 1, "b": 2}
+from emofuse.errors import InputError, raise_problems
 
 
-def read_manifest(path: Path, columns: dict[str, str], needed: tuple[str, ...] = ("speaker", "label")) -> Listing:
-    """`columns` gives the manifest's own heading for any of COLUMNS."""
-    headings = {name: columns.get(name, name) for name in COLUMNS}
-    table = Table(path, required=dict.fromkeys([*map(headings.__getitem__, needed), *columns.values()]))
-    keys = {name: heading_key(heading) for name, heading in headings.items() if heading_key(heading) in table.keys}
+def read_manifest(
+    path: Path, columns: dict[str, str], needed: tuple[str, ...] = ("speaker", "label"), encoding: str | None = None
+) -> Listing:
+    """`columns` gives the manifest's own heading for any of its columns."""
+    named = [heading for heading in columns.values() if heading.lower() != NO_COLUMN]
+    required = dict.fromkeys([*(columns.get(name, name) for name in needed), *named])
+    table = Table(path, required, encoding, aliases={name: ALIASES[name] for name in needed if name not in columns})
+    rows = list(islice(table.rows(), MOST_UTTERANCES + 1))
+    if len(rows) > MOST_UTTERANCES:
+        raise InputError(f"{rows[-1][0]}: a corpus may have {MOST_UTTERANCES:,} utterances at most.")
+    keys = find_columns(table, [row for _, row in rows], columns)
+    header, problems = f"{path}, line {table.header_line}", table.problems
+    if rows and (missing := [name for name in needed if name not in keys]):
+        raise_problems(problems or [f"{header}: no column named {' or '.join(missing)}."])
     if "path" not in keys and "transcript" not in keys:
-        raise InputError(f"{path}, line {table.header_line}: no column named path, nor one named transcript.")
-    others = {
-        key: heading
-        for key, heading in zip(table.keys, table.headings, strict=True)
-        if key and key not in keys.values()
+        raise_problems(problems or [f"{header}: no column named path, nor one named transcript."])
+    headings = {key: heading for key, heading in zip(table.keys, table.headings, strict=True) if key}
+    others = {key: heading for key, heading in headings.items() if key not in keys.values()}
+    listing = Listing("manifest", [], [path], problems)
+    listing.taken_as = {
+        name: headings[key] for name, key in keys.items() if key != heading_key(columns.get(name, name))
     }
-    entries: list[Entry] = []
-    problems = table.problems
-    for number, (place, row) in enumerate(table.rows(), start=1):
-        if number > MOST_UTTERANCES:
-            raise InputError(f"{place}: a corpus may have {MOST_UTTERANCES:,} utterances at most.")
+    listing.unused = [*others.values(), *(f"the sheet {name}" for name in table.other_sheets)]
+    for number, (place, row) in enumerate(rows, start=1):
         try:
             entry = _entry(place, {name: row[key] for name, key in keys.items()}, path.parent, table.separator, number)
         except ValueError as error:
             problems.append(f"{place}: {error}")
         else:
             entry.extra = {heading: row[key] for key, heading in others.items()}
-            entries.append(entry)
-    return Listing("manifest", entries, [path], problems)
+            listing.entries.append(entry)
+    return listing
 
 
 def _entry(place: str, cells: dict[str, str], folder: Path, separator: str, number: int) -> Entry:
@@ -47,12 +52,13 @@ def _entry(place: str, cells: dict[str, str], folder: Path, separator: str, numb
     entry = Entry(place, cells.get("id", f"{number:06d}"), cells["speaker"], cells.get("label", ""))
     entry.transcript, entry.split = cells.get("transcript") or None, cells.get("split", "")
     if "path" not in cells:
-        entry.transcript = entry.transcript or ""
         return entry
     written = PurePosixPath(cells["path"].replace("\\", "/"))
     entry.path = _on_disk(folder / written)
-    entry.start, entry.end = (_seconds(name, cells.get(name, ""), separator) for name in ("start", "end"))
-    entry.channel = _channel(cells.get("channel", ""))
+    entry.start, entry.end = (seconds_in(cells.get(name, ""), name, separator) for name in ("start", "end"))
+    if "start" in cells and "end" not in cells and cells.get("duration"):
+        entry.end = round((entry.start or 0) + (seconds_in(cells["duration"], "duration", separator) or 0), 9)
+    entry.channel = channel_in(cells.get("channel", ""))
     if entry.end is not None and entry.end <= (entry.start or 0):
         raise ValueError(f"the end ({entry.end:g} s) is not after the start ({entry.start or 0:g} s).")
     if "id" not in cells:
@@ -66,21 +72,3 @@ def _on_disk(path: Path) -> str:
     name = str(path)
     decomposed = unicodedata.normalize("NFD", name)
     return decomposed if decomposed != name and Path(decomposed).exists() else name
-
-
-def _seconds(name: str, cell: str, separator: str) -> float | None:
-    if not cell:
-        return None
-    if not SECONDS.fullmatch(cell):
-        raise ValueError(f"the {name} '{cell}' is not a number of seconds, such as 12.5.")
-    if separator == "," and re.fullmatch(r"[1-9]\d{0,2},\d{3}", cell):
-        raise ValueError(f"the comma in the {name} '{cell}' could mark decimals or thousands. Use a decimal point.")
-    return float(cell.replace(",", "."))
-
-
-def _channel(cell: str) -> int | None:
-    if re.fullmatch(r"[1-9]\d?([.,]0+)?", cell):
-        return int(re.split("[.,]", cell)[0])
-    if cell and cell.lower() not in SIDES:
-        raise ValueError(f"the channel '{cell}' is not left, right or a number from 1 up.")
-    return SIDES.get(cell.lower())

@@ -6,10 +6,10 @@ from typing import Any
 import pandas as pd
 
 from emofuse.acoustic.features.catalogue import feature_groups
-from emofuse.corpus.caveats import check_counts, check_speaker_sizes, count_own_features, notes_of
+from emofuse.corpus.caveats import check_counts, check_speaker_sizes, notes_of, own_features
 from emofuse.corpus.reading import Corpus, read_corpus
 from emofuse.corpus.shards import ShardStore
-from emofuse.digests import digest, file_digest, folder_digest, model_files
+from emofuse.digests import digest, folder_digest, model_files
 from emofuse.errors import InputError, collecting, raise_problems, suggestion
 from emofuse.evaluation.folds import assign_folds
 from emofuse.neural import SPEECH_ENCODERS, locate_model
@@ -36,33 +36,35 @@ def plan_study(study: dict[str, Any], folder: Path) -> tuple[Corpus, pd.DataFram
     raise_problems(problems)
 
     (folder / "shards").mkdir(parents=True, exist_ok=True)
-    store, recognisers, pretrained = ShardStore(folder / "shards", 60 * study["shard_minutes"]), {}, {}
+    store, recognisers, pretrained = ShardStore(folder / "shards", 60 * study["shard_minutes"], corpus.passband), {}, {}
     with collecting(problems):
         folds = assign_folds(corpus.labels, corpus.details, study["folds"], study["seed"])
     for check in (check_counts, check_speaker_sizes):
         with collecting(problems):
             check(study, corpus)
     with collecting(problems):
-        own_features = count_own_features(study, corpus)
+        tables = own_features(study, corpus)
     for name, settings in study["recognisers"].items():
         if len(corpus.audio) or "hypotheses" in settings:
             with collecting(problems):
                 recognisers[name] = plan_recogniser(name, study, corpus, store)
     for name in [*study["embeddings"] * bool(len(corpus.audio)), *filter(None, [study["words"].get("encoder")])]:
         with collecting(problems):
-            pretrained[name] = locate_model(name, SPEECH_ENCODERS if name in study["embeddings"] else None)
+            is_speech = name in study["embeddings"]
+            pretrained[name] = locate_model(name, SPEECH_ENCODERS if is_speech else None, with_modules=not is_speech)
     if corpus.audio.empty and not corpus.transcripts.text.any():
         problems.append(f"{corpus.sources[0]}: the corpus has neither audio nor words.")
     raise_problems(problems)
 
     plan = _corpus_facts(study, corpus, folds) | _models(study, recognisers, pretrained)
-    plan["shards"] = store.shards(corpus.audio)
+    plan |= {"tables": tables, "shards": store.shards(corpus.audio)}
+    store.remove_others()
     ready = [*pretrained.values(), *(Path(own["folder"]) for own in recognisers.values() if own["folder"])]
     plan["sizes"] = {
         "utterances": len(corpus.labels),
         "training_utterances": int((~corpus.labels.test).sum()),
         "classes": corpus.labels.label.nunique(),
-        "features": len(feature_groups()) + own_features,
+        "features": len(feature_groups()) + sum(table["count"] for table in tables.values()),
         "model_bytes": max((sum(file.stat().st_size for file in model_files(each)) for each in ready), default=0),
         "seconds": store.seconds,
     }
@@ -72,12 +74,18 @@ def plan_study(study: dict[str, Any], folder: Path) -> tuple[Corpus, pd.DataFram
 
 
 def _corpus_facts(study: dict[str, Any], corpus: Corpus, folds: pd.DataFrame) -> Plan:
-    band, wideband = study["acoustic"]["features"]["band"], bool(corpus.scored_audio.wideband.all())
+    band, wideband = study["acoustic"]["features"]["band"], not corpus.scored_audio.telephone.any()
     spoken = bool(corpus.transcripts.text.any())
-    tables = {"audio": corpus.audio[["id", "digest"]], "transcripts": corpus.transcripts, "labels": corpus.labels}
+    tables = {
+        "audio": corpus.audio[["id", "digest"]],
+        "transcripts": corpus.transcripts[["id", "written"]],
+        "labels": corpus.labels,
+    }
     return {
         "wideband": wideband,
         "band": band if band != "narrowest" else "wide" if wideband else "telephone",
+        "passband": vars(corpus.passband),
+        "text": vars(corpus.spelling),
         "longest_seconds": float(max(corpus.scored_audio.seconds, default=0)),
         "target": _target(study, corpus.labels),
         "folds": list(folds.fold.unique()),
@@ -94,7 +102,6 @@ def _models(study: dict[str, Any], recognisers: dict[str, Plan], pretrained: dic
     sources = [*tables.values(), *(str(file) for folder in pretrained.values() for file in model_files(folder))]
     return {
         "recognisers": recognisers,
-        "tables": {name: file_digest(Path(path)) for name, path in tables.items()},
         "pretrained": {name: {"folder": str(path), "digest": folder_digest(path)} for name, path in pretrained.items()},
         "sources": sources + [path for own in recognisers.values() for path in own.pop("sources")],
     }

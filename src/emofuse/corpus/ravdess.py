@@ -15,6 +15,7 @@ NAME = re.compile(r"03-01-(?P<emotion>0[1-8])-0[12]-(?P<statement>0[12])-0[12]-(
 def read_ravdess(folder: Path, settings: dict[str, Any]) -> Listing | None:
     return list_named_files(
         "RAVDESS",
+        "en",
         sorted(folder.glob("Actor_[0-9][0-9]")),
         NAME,
         lambda name: (

@@ -7,6 +7,7 @@ from typing import Any
 
 from emofuse.corpus.plan import plan_study
 from emofuse.corpus.watch import UNSETTLED, record_version, settled_stamps
+from emofuse.digests import file_stamp
 
 TABLES = ("audio", "transcripts", "labels", "details", "skipped")
 
@@ -19,6 +20,7 @@ def store_corpus(study: dict[str, Any], folder: Path, version: str) -> None:
         stamps = settled_stamps([*corpus.sources, *plan.pop("sources")], started_ns)
         if UNSETTLED not in stamps.values():
             break
+    stamps[str(folder / "shards")] = file_stamp(folder / "shards")  # so that they are made again if they are deleted
     for name in TABLES:
         getattr(corpus, name).to_parquet(folder / f"{name}.parquet", index=False)
     folds.to_parquet(folder / "folds.parquet", index=False)

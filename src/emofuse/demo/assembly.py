@@ -11,7 +11,7 @@ from emofuse.demo.cast import lines, speaker
 from emofuse.demo.delivery import RATE, deliver
 from emofuse.demo.speakers import TEST_SPEAKERS
 from emofuse.jobs import progress
-from emofuse.text import normalise
+from emofuse.text.spelling import Spelling
 
 
 def assemble_corpus(spoken: Iterable[Path], folder: Path) -> pd.DataFrame:
@@ -35,7 +35,7 @@ def write_training_list(manifest: pd.DataFrame, folder: Path, path: Path) -> Non
     """The corpus in the form that the training rule takes."""
     files = [str((folder / name).resolve()) for name in manifest.path]
     seconds = [soundfile.info(file).duration for file in files]
-    records = manifest.assign(path=files, seconds=seconds, text=manifest.transcript.map(normalise))
+    records = manifest.assign(path=files, seconds=seconds, text=manifest.transcript.map(Spelling().normalise))
     path.write_text(
         json.dumps({"utterances": records[["id", "path", "speaker", "seconds", "text"]].to_dict("records")})
     )

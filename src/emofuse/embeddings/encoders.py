@@ -7,9 +7,9 @@ import soxr
 import torch
 from transformers import AutoConfig, AutoFeatureExtractor, AutoModel, WhisperModel
 
-from emofuse.audio import TELEPHONE_RATE
+from emofuse.audio.band import TELEPHONE_RATE
+from emofuse.audio.levels import SILENT_DB, frame_levels, frame_size, pieces
 from emofuse.neural import device
-from emofuse.turns import SILENT_DB, frame_levels, frame_size, pieces
 
 RATE = 16_000
 WINDOW_SECONDS = 30

@@ -48,7 +48,7 @@ class ChanceOfBeingRight:
         features = np.hstack([rank, chosen, chosen * rank])
         # One made-up right and one made-up wrong decision keep a flawless record from giving certainty.
         features = np.vstack([features, np.zeros((2, features.shape[1]))])
-        model = _logistic(features, np.append(inner.predicted == labels, [True, False]), C=1)
+        model = _logistic(features, np.append(inner.predicted == labels, [True, False]), cost=1)
         intercepts, slopes = np.split(model.coef_[0, 1:], 2)
         return cls(np.sort(inner.confidence), model.intercept_ + intercepts, model.coef_[0, 0] + slopes)
 
@@ -110,7 +110,8 @@ def log_probabilities(logits: np.ndarray) -> Scores:
     return Scores(by_class, margin(by_class))
 
 
-def _logistic(features: np.ndarray, labels: np.ndarray, **settings: Any) -> Any:
+def _logistic(features: np.ndarray, labels: np.ndarray, cost: float = 10, **settings: Any) -> Any:
+    """The cost goes in as every row's weight, which is the same, since its own name differs between releases."""
     from sklearn.linear_model import LogisticRegression
 
-    return LogisticRegression(**{"C": 10, "max_iter": 1000} | settings).fit(features, labels)
+    return LogisticRegression(max_iter=1000, **settings).fit(features, labels, np.full(len(labels), float(cost)))

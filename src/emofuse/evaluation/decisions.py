@@ -7,8 +7,8 @@ import numpy as np
 import pandas as pd
 
 from emofuse.evaluation.design import Design, Fold
-from emofuse.evaluation.intervals import interval
-from emofuse.evaluation.metrics import confusion_by_group, macro_f1, uar, war
+from emofuse.evaluation.intervals import macro_f1_interval, uar_interval, war_interval
+from emofuse.evaluation.metrics import confusion_by_group
 from emofuse.evaluation.scores import SystemScores
 
 MEASURES = [
@@ -59,8 +59,8 @@ def measure(design: Design, decisions: pd.DataFrame, keys: Sequence[str]) -> pd.
     """A row for each system and split: the keys, `split`, and MEASURES."""
     rows = []
     for names, counts in speaker_counts(design, decisions, keys):
-        (recall, *recall_bounds), (accuracy, *accuracy_bounds) = interval(counts, uar), interval(counts, war)
-        rows.append([*names.values(), recall, accuracy, *recall_bounds, *accuracy_bounds, *interval(counts, macro_f1)])
+        (recall, *recall_bounds), (accuracy, *accuracy_bounds) = uar_interval(counts), war_interval(counts)
+        rows.append([*names.values(), recall, accuracy, *recall_bounds, *accuracy_bounds, *macro_f1_interval(counts)])
     return pd.DataFrame(rows, columns=[*keys, "split", *MEASURES])
 
 

@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from emofuse.errors import InputError, listing, raise_problems, suggestion
+from emofuse.errors import InputError, listing, suggestion
 
 FINAL_FOLD = "all"  # trains on every training speaker, and holds out the test split if there is one
 HELD_OUT = -1
@@ -51,7 +51,8 @@ def assign_folds(labels: pd.DataFrame, details: pd.DataFrame, settings: dict[str
         spread = training.assign(inner=inner)[inner != HELD_OUT].groupby("label").inner.nunique()
         rare |= classes - set(spread.index[spread > 1])
         tables.append(pd.DataFrame({"fold": name, "id": training.id, "inner": inner}))
-    raise_problems([_too_rare(name, training) for name in sorted(rare)])
+    if rare:
+        raise InputError(_too_rare(sorted(rare), training))
     tables.append(pd.DataFrame({"fold": FINAL_FOLD, "id": test.id, "inner": HELD_OUT}))
     return pd.concat(tables, ignore_index=True)
 
@@ -72,10 +73,16 @@ def _groups(training: pd.DataFrame, details: pd.DataFrame, by: str, seed: int) -
     return pd.factorize(values, sort=True)[0]
 
 
-def _too_rare(name: str, training: pd.DataFrame) -> str:
-    speakers = listing(training.speaker[training.label == name].unique()) or "none"
-    return (
-        f"The class '{name}' is too rare: some fold, or one of its inner folds, would train without it. Its training "
-        f"speakers are: {speakers}. Check its spelling, merge it under `corpus.classes`, drop it under "
-        "`corpus.ignore`, or raise `folds.count` and `folds.inner`."
+def _too_rare(names: list[str], training: pd.DataFrame) -> str:
+    rare = (
+        f"The class '{name}' is too rare. Its training speakers are: "
+        f"{listing(training.speaker[training.label == name].unique()) or 'none'}."
+        for name in names
+    )
+    are_ratings = training.label.str.fullmatch(r"[-+]?\d+([.,]\d*)?").all()
+    return f"{listing(rare, 5, ' ')} Some fold, or one of its inner folds, would train without it. " + (
+        "If the labels are numeric ratings, merge them, as in `corpus.classes: {high: [4, 5], low: all other labels}`."
+        if are_ratings
+        else "Check its spelling, merge it under `corpus.classes`, drop it under `corpus.ignore`, or raise "
+        "`folds.count` and `folds.inner`."
     )

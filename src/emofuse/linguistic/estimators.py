@@ -16,7 +16,7 @@ from emofuse.linguistic.dmnb import fit_dmnb
 from emofuse.linguistic.ngrams import Tokens, Vocabulary
 from emofuse.linguistic.salience import Salience
 from emofuse.linguistic.svm import fit_word_svm
-from emofuse.text import normalise
+from emofuse.text.spelling import Spelling
 
 Texts: TypeAlias = Iterable[str] | sparse.sparray | sparse.spmatrix
 Confidences = Iterable[Sequence[float]] | None
@@ -151,13 +151,14 @@ def _tokens(texts: Iterable[str], confidences: Confidences) -> Tokens:
     listed = list(texts)
     if isinstance(texts, str) or getattr(texts, "ndim", 1) > 1 or not all(isinstance(text, str) for text in listed):
         raise ValueError("Give a list of strings, one for each utterance, or a sparse matrix of counts.")
+    spelling = Spelling()
     if confidences is None:
-        return Tokens.of(normalise(text).split() for text in listed)
+        return Tokens.of(spelling.normalise(text).split() for text in listed)
     weighted = [
         [
             (word, weight)
-            for token, weight in zip(text.split(), weights, strict=True)
-            for word in normalise(token).split()
+            for words, weight in zip(spelling.words_of(text.split()), weights, strict=True)
+            for word in words
         ]
         for text, weights in zip(listed, confidences, strict=True)
     ]

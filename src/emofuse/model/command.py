@@ -6,12 +6,13 @@ import math
 import sys
 from pathlib import Path
 
-from emofuse.corpus.keyed_lines import read_keyed_lines
+from emofuse.corpus.names import spelling_key
 from emofuse.corpus.table import Table
+from emofuse.corpus.text_files import read_keyed_lines
 from emofuse.corpus.user_features import read_user_features
 from emofuse.errors import InputError, listing, raise_problems
+from emofuse.model.folders import files_under, is_named_as_audio
 from emofuse.model.loading import COLUMNS, ERROR, load_model
-from emofuse.model.recordings import audio_files
 from emofuse.spreadsheets import as_spreadsheet_text
 
 
@@ -51,15 +52,16 @@ def _by_speaker(sources: list[str], path: Path) -> list[list[str]]:
         raise InputError(f"{path}: there is no such table of speakers.")
     table = Table(path, required=["path", "speaker"])
     speakers = {
-        (path.parent / row["path"].replace("\\", "/")).resolve(): row["speaker"].casefold() for _, row in table.rows()
+        (path.parent / row["path"].replace("\\", "/")).resolve(): spelling_key(row["speaker"])
+        for _, row in table.rows()
     }
     files = [
-        str(file) for source in sources for file in (audio_files(Path(source)) if Path(source).is_dir() else [source])
+        str(file) for source in sources for file in (files_under(Path(source)) if Path(source).is_dir() else [source])
     ]
-    if missing := [file for file in files if not speakers.get(Path(file).resolve())]:
+    if missing := [file for file in files if is_named_as_audio(Path(file)) and not speakers.get(Path(file).resolve())]:
         table.problems.append(f"{path}: no speaker is given for {listing(missing)}.")
     raise_problems(table.problems)
     groups: dict[str, list[str]] = {}
     for file in files:
-        groups.setdefault(speakers[Path(file).resolve()], []).append(file)
+        groups.setdefault(speakers.get(Path(file).resolve()) or file, []).append(file)
     return list(groups.values())

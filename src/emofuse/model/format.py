@@ -10,8 +10,9 @@ import numpy as np
 from emofuse import __version__
 from emofuse.digests import digest, file_digest, model_files
 from emofuse.errors import InputError
+from emofuse.model.migration import migrated
 
-FORMAT = 1
+FORMAT = 2
 RECOGNISER_FOLDER = "recogniser"
 
 
@@ -56,7 +57,7 @@ def read_model(folder: Path) -> dict[str, Any]:
             raise InputError(f"{folder / name}: the model is damaged: this file is missing or was changed.")
     try:
         with np.load(folder / "arrays.npz", allow_pickle=False) as arrays:
-            return _with_arrays(described, dict(arrays))
+            return migrated(_with_arrays(described, dict(arrays)))
     except (ValueError, KeyError, zipfile.BadZipFile) as error:
         raise InputError(f"{folder / 'arrays.npz'}: the model is damaged: {error}") from error
 

@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from os import PathLike
 from pathlib import Path
 from typing import Any
@@ -10,21 +10,25 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from emofuse.audio import LONGEST_UTTERANCE_SECONDS, LOWEST_RATE, as_mono
-from emofuse.audio_files import UnreadableError
+from emofuse.audio.band import Passband
+from emofuse.audio.files import NotAudioError, UnreadableError
+from emofuse.audio.samples import LONGEST_UTTERANCE_SECONDS, LOWEST_RATE, as_mono
 from emofuse.errors import InputError
 from emofuse.evaluation.calibration import ChanceOfBeingRight, Detector
 from emofuse.evaluation.normalisation import FEWEST_UTTERANCES, normalised_by_speaker
 from emofuse.fusion.rank import RankFusion
 from emofuse.fusion.stacked import Stack
+from emofuse.model.folders import files_under, is_named_as_audio, printable
 from emofuse.model.format import read_model, with_folder
 from emofuse.model.parts import AcousticPart, EmbeddingPart, WordPart
 from emofuse.model.recogniser import SavedRecogniser
-from emofuse.model.recordings import Turn, audio_files, turns_of_file, turns_of_samples, why_unjudged
+from emofuse.model.recordings import Turn, turns_of_file, turns_of_samples, why_unjudged
 from emofuse.model.side_inputs import SideInputs
 from emofuse.recognition.hypotheses import Hypothesis
+from emofuse.text.spelling import Spelling
 
 COLUMNS = ("path", "start", "end", "label", "confidence", "text", "note")
+NOT_AUDIO = "not audio"
 WHOLE_UP_TO_SECONDS = 30  # or the longest utterance of the model's study
 ERROR = "error: "  # starts the note of a file that could not be read
 ADAPTED_AT_ONCE = 200  # turns
@@ -74,6 +78,7 @@ class Model:
         self._fusion = fusion and {"rank": RankFusion, "stacked": Stack}[fusion["method"]](**fusion["fitted"])
         self._confidence, self._detector = ChanceOfBeingRight(**stored["confidence"]), Detector(**stored["detector"])
         self._wideband = bool(self._voice) and stored["wideband"]
+        self._passband, self._spelling = Passband(**stored["passband"]), Spelling(**stored["text"])
         self._whole_up_to = max(WHOLE_UP_TO_SECONDS, math.ceil(stored["longest_seconds"]))
 
     def predict(
@@ -140,29 +145,39 @@ class Model:
             raise InputError("This model reads words but has no recogniser. Give each file's words with --transcripts.")
 
     def _measured(self, source: Source | tuple[np.ndarray, int], beside: SideInputs) -> Iterator[_Pending]:
-        if not isinstance(source, tuple) and Path(source).is_dir():
-            files = audio_files(Path(source))
-            yield from (each for file in files for each in self._measured(file, beside))
-            if not files:
-                yield _Pending(Row(str(source), note=f"{ERROR}the folder holds no audio"))
+        if isinstance(source, tuple) or not Path(source).is_dir():
+            yield from self._measured_recording(source, beside, must_be_audio=True)
             return
+        any_audio = False
+        for file in files_under(Path(source)):
+            for pending in self._measured_recording(file, beside, must_be_audio=is_named_as_audio(file)):
+                any_audio |= pending.row.note != NOT_AUDIO
+                yield pending
+        if not any_audio:
+            yield _Pending(Row(printable(str(source)), note=f"{ERROR}the folder holds no audio"))
+
+    def _measured_recording(
+        self, source: Source | tuple[np.ndarray, int], beside: SideInputs, must_be_audio: bool
+    ) -> Iterator[_Pending]:
         whole_up_to = LONGEST_UTTERANCE_SECONDS if beside else self._whole_up_to
         if isinstance(source, tuple):
             name, turns = "", turns_of_samples(*source, whole_up_to)
         else:
-            name, turns = str(source), turns_of_file(Path(source), whole_up_to)
+            name, turns = printable(str(source)), turns_of_file(Path(source), whole_up_to)
         try:
             for turn in turns:
                 if beside and (turn.start or turn.end > whole_up_to or next(turns, None)):
                     raise UnreadableError(f"is over {whole_up_to} s, too long to judge whole")
                 yield self._pending(name, turn, *beside.of(name))
         except (UnreadableError, OSError) as error:
-            yield _Pending(Row(name, note=f"{ERROR}the file {error}"))
+            is_other_file = isinstance(error, NotAudioError) and not must_be_audio
+            yield _Pending(Row(name, note=NOT_AUDIO if is_other_file else f"{ERROR}the file {error}"))
 
     def _pending(self, name: str, turn: Turn, transcript: str | None, own_features: pd.Series | None) -> _Pending:
         row = Row(name, round(turn.start, 3), round(turn.end, 3), note=why_unjudged(turn, self._wideband))
         if row.note:
             return _Pending(row)
+        turn = replace(turn, samples=self._passband.filtered(turn.samples, turn.rate))
         pending = _Pending(row, None, [part.measure(turn.samples, turn.rate, own_features) for part in self._voice])
         if transcript is not None:
             pending.hypothesis = Hypothesis.untimed("", transcript)
@@ -182,6 +197,8 @@ class Model:
                 decoded = self._recogniser.decode([(turn.samples, turn.rate) for _, turn in waiting])
                 for (pending, _), hypothesis in zip(waiting, decoded, strict=True):
                     pending.hypothesis = hypothesis
+            for pending in live:
+                pending.hypothesis = pending.hypothesis.normalised(self._spelling)
             for pending, label, confidence in zip(live, *self._decide(live, false_alarm), strict=True):
                 pending.row.label, pending.row.confidence = self.classes[label], round(float(confidence), 4)
                 pending.row.text, pending.row.note = " ".join(pending.hypothesis.words), pending.hypothesis.note

@@ -90,11 +90,14 @@ class WordPart:
     def _score(self) -> Callable[[Tokens], Scores]:
         stored = self.stored
         if stored["classifier"] == "encoder":
-            folder = pretrained_folder(stored["encoder"])
+            folder = pretrained_folder(stored["encoder"], with_modules=stored["encoding"]["pooling"] == "own")
             from emofuse.embeddings.sentences import SentenceEncoder
             from emofuse.linguistic.sentence_classifier import SentenceModel
 
-            encoder, linear = SentenceEncoder(folder), SentenceModel(Ridge(**stored["model"]["ridge"]))
+            encoder, linear = (
+                SentenceEncoder(folder, **stored["encoding"]),
+                SentenceModel(Ridge(**stored["model"]["ridge"])),
+            )
             return lambda tokens: linear.scores(encoder.embed(tokens.texts()))
         vocabulary = Vocabulary(pd.Index(stored["words"], dtype=object), [pd.Index(keys) for keys in stored["longer"]])
         model = (Salience if stored["classifier"].startswith("salience") else BagModel)(**stored["model"])

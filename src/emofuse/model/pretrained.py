@@ -1,4 +1,4 @@
-"""Large pretrained models, which a saved model names by their content if they have a public name, or else carries."""
+"""Large pretrained models, which a saved model names exactly if they have a public name, or else carries."""
 
 import shutil
 from pathlib import Path
@@ -21,15 +21,15 @@ def carry_or_name(given: str, source: Path, model_folder: Path, name: str) -> di
     """`given` is what the study said: a folder, or a name on the Hugging Face hub."""
     if Path(given).is_absolute():
         return carry(source, model_folder, name)
-    return {"hub": given, "revision": source.name, "digest": folder_digest(source)}
+    return {"hub": given.partition("@")[0], "revision": source.name}
 
 
-def pretrained_folder(reference: dict[str, Any]) -> Path:
+def pretrained_folder(reference: dict[str, Any], with_modules: bool = False) -> Path:
     """`reference` is what `carry_or_name` gave, with a carried folder made absolute."""
     if "carried" in reference:
         require_extra("This saved model")
         return Path(reference["carried"])
-    return checked(locate_model(reference["hub"], None, reference["revision"]), reference)
+    return locate_model(f"{reference['hub']}@{reference['revision']}", None, with_modules)
 
 
 def checked(folder: Path, reference: dict[str, Any]) -> Path:

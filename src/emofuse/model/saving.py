@@ -28,6 +28,7 @@ from emofuse.linguistic.sentence_classifier import cached_sentence_classifier
 from emofuse.linguistic.sources import read_tokens
 from emofuse.model.format import RECOGNISER_FOLDER, write_model
 from emofuse.model.pretrained import carry, carry_or_name
+from emofuse.study.stages import encoder_settings
 from emofuse.study.systems import NORMALISED, Systems
 
 
@@ -53,6 +54,8 @@ class Saver:
             "classes": self.design.classes,
             "notes": stages.plan["notes"],
             "wideband": stages.plan["wideband"] and stages.plan["band"] == "wide",
+            "passband": stages.plan["passband"],
+            "text": stages.plan["text"],
             "longest_seconds": stages.plan["longest_seconds"],
             "speaker_normalised": self.systems.final.endswith(NORMALISED),
             "parts": [self._part(name) for name in names],
@@ -111,6 +114,7 @@ class Saver:
             return {
                 "classifier": name,
                 "encoder": self._pretrained(settings["encoder"], "sentence-encoder"),
+                "encoding": encoder_settings(settings),
                 "model": asdict(linear),
             }
         classifier = ngram_classifier(name, settings)

@@ -4,7 +4,7 @@ from pathlib import PurePath
 
 import pandas as pd
 
-from emofuse.audio_files import UnreadableError
+from emofuse.audio.files import UnreadableError
 
 
 class SideInputs:

@@ -7,12 +7,15 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Self
 
-from emofuse.text import normalise
+from emofuse.text.spelling import Spelling
 
 
 @dataclass
 class Hypothesis:
-    """Normalised words, each with its confidence, and its times in seconds from the utterance's start."""
+    """Words, each with its confidence, and its times in seconds from the utterance's start.
+
+    A recogniser gives them as it spells them, so that other text settings decode nothing again.
+    """
 
     id: str
     words: list[str] = field(default_factory=list)
@@ -25,16 +28,23 @@ class Hypothesis:
     def untimed(cls, name: str, text: str) -> Self:
         """From plain text, whose words have no times and full confidence."""
         hypothesis = cls(name)
-        hypothesis.add(text, 1.0, math.nan, math.nan)
+        for word in text.split():
+            hypothesis.add(word, 1.0, math.nan, math.nan)
         return hypothesis
 
-    def add(self, token: str, confidence: float, start: float, end: float) -> None:
-        """Append what a recogniser's token normalises to: a word, several, or none for a noise mark."""
-        for word in normalise(token).split():
-            self.words.append(word)
-            self.confidences.append(min(max(confidence, 0.0), 1.0))
-            self.starts.append(round(start, 2))
-            self.ends.append(round(end, 2))
+    def add(self, word: str, confidence: float, start: float, end: float) -> None:
+        self.words.append(word)
+        self.confidences.append(min(max(confidence, 0.0), 1.0))
+        self.starts.append(round(start, 2))
+        self.ends.append(round(end, 2))
+
+    def normalised(self, spelling: Spelling) -> "Hypothesis":
+        """Each word becomes one, several, or none if it is a noise mark."""
+        normalised = Hypothesis(self.id, note=self.note)
+        for words, *facts in zip(spelling.words_of(self.words), self.confidences, self.starts, self.ends, strict=True):
+            for word in words:
+                normalised.add(word, *facts)
+        return normalised
 
 
 def write_decoded(path: str | Path, hypotheses: Iterable[Hypothesis], cpu_seconds: float) -> None:

@@ -1,6 +1,7 @@
 """Which model decodes which shard. A recogniser that cannot work is refused here, before any long job."""
 
 from collections import Counter
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -8,7 +9,7 @@ import numpy as np
 import pandas as pd
 
 from emofuse.corpus.reading import Corpus
-from emofuse.corpus.shards import Record, ShardStore, records
+from emofuse.corpus.shards import Record, ShardStore, clip_of
 from emofuse.digests import digest, file_digest, folder_digest, model_files
 from emofuse.errors import InputError, listing
 from emofuse.evaluation.folds import grouped_folds
@@ -35,12 +36,15 @@ def plan_recogniser(name: str, study: dict[str, Any], corpus: Corpus, store: Sha
         return common | _plan_training(name, settings, corpus, store)
     if "hypotheses" in settings:
         path = Path(settings["hypotheses"])
-        found = read_imported(path, list(corpus.labels.id), list(corpus.skipped.id), settings["missing_as_empty"])
+        clips = [clip_of(record) for record in store.records(corpus.audio)]
+        found, outside = read_imported(settings, list(corpus.labels.id), list(corpus.skipped.id), clips)
         weighted = any(confidence != 1 for hypothesis in found for confidence in hypothesis.confidences)
         return common | {
             "kind": "imported",
             "models": {},
             "final": file_digest(path),
+            "notes": [f"{outside:,} words of the recogniser {name} lie in no utterance, and do not count."]
+            * bool(outside),
             "confidences": weighted,
             "sources": [str(path)],
         }
@@ -61,9 +65,12 @@ def plan_recogniser(name: str, study: dict[str, Any], corpus: Corpus, store: Sha
 
 
 def _check_vocabulary(name: str, settings: dict[str, Any], folder: Path, corpus: Corpus, unit: str) -> list[str]:
-    text = " ".join(corpus.transcripts.text)
-    counts = Counter(text.split() if unit == "word" else text.replace(" ", ""))
-    unknown = unknown_words(folder, counts)
+    # A model has its words with the letter forms that its makers used, which may be either.
+    as_written = corpus.transcripts.written.map(replace(corpus.spelling, letter_forms=False).normalise)
+    texts = (" ".join(each) for each in (corpus.transcripts.text, as_written))
+    forms = [Counter(text.split() if unit == "word" else text.replace(" ", "")) for text in texts]
+    unknown = unknown_words(folder, {word for counts in forms for word in counts})
+    counts = min(forms, key=lambda counts: sum(counts[word] for word in unknown))
     percent = 100 * sum(counts[word] for word in unknown) / max(counts.total(), 1)
     share = f"{percent:.0f}% of the reference {unit}s are outside the vocabulary of the recogniser {name}"
     if percent > settings["most_unknown_percent"]:
@@ -80,22 +87,25 @@ def _plan_training(name: str, settings: dict[str, Any], corpus: Corpus, store: S
     of_test_speaker = audio.speaker.isin(audio.speaker[audio.test]).to_numpy()
     fold = np.full(len(audio), -1)
     fold[~of_test_speaker] = grouped_folds(audio.speaker[~of_test_speaker].to_numpy(), settings["folds"])
-    spoken = corpus.transcripts[corpus.transcripts.text != ""]
-    lexicon = read_lexicon(Path(settings["lexicon"])) if "lexicon" in settings else None
-    texts = read_background_text(Path(settings["background_text"])) if "background_text" in settings else []
+    spoken = corpus.transcripts.loc[corpus.transcripts.text != "", ["id", "text"]]
+    reading = corpus.spelling, settings.get("encoding")
+    lexicon = read_lexicon(Path(settings["lexicon"]), *reading) if "lexicon" in settings else None
+    texts = read_background_text(Path(settings["background_text"]), *reading) if "background_text" in settings else []
     sources = [settings[key] for key in ("lexicon", "background", "background_text") if key in settings]
     method = {"kind": settings["train"], "normalised": settings["train"] == "gmm" and settings["adaptation"] != "none"}
     method["lexicon"] = store.put(lexicon, lexicon) if lexicon else None
     background = None
     if "background" in settings:
-        table = read_background(Path(settings["background"]), audio, store.index_cache(f"background-{name}"))
+        table = read_background(Path(settings["background"]), *reading, audio, store.index_cache(f"background-{name}"))
         _check_pronounced(settings, lexicon, table)
-        background = _training_set(store, records(table), method | {"background": None, "texts": None})
+        background = _training_set(store, store.records(table), method | {"background": None, "texts": None})
         texts, sources = [*texts, *table.text], [*sources, *table.path.unique()]
     method |= {"background": background, "texts": store.put(texts, texts) if texts else None}
     method["background_weight"] = settings["background_weight"] if texts else None
 
     models: dict[str, list[str]] = {}
+    # Clusters are found within a shard, so shards that were cut by speaker would give the speakers away.
+    known = settings["speakers"] == "known"
     for number in sorted({-1, *fold}, reverse=True):  # the last learns from every training speaker
         training = audio[~of_test_speaker & (fold != number)].merge(spoken, on="id")
         if training.empty:
@@ -104,13 +114,15 @@ def _plan_training(name: str, settings: dict[str, Any], corpus: Corpus, store: S
                 "Add them to the manifest's `transcript` column, or name a ready model with `vosk: FOLDER`."
             )
         _check_pronounced(settings, lexicon, training)
-        model = _training_set(store, records(training), method)
-        models.setdefault(model, []).extend(store.shards(audio[fold == number], ("id", "digest", "speaker")))
+        model = _training_set(store, store.records(training), method)
+        models.setdefault(model, []).extend(
+            store.shards(audio[fold == number], ("speaker",) if known else (), by_speaker=known)
+        )
     return {"kind": settings["train"], "models": models, "final": model, "background": background, "sources": sources}
 
 
 def _training_set(store: ShardStore, utterances: list[Record], method: dict[str, Any]) -> str:
-    learnt = [[utterance[key] for key in ("id", "speaker", "digest", "text")] for utterance in utterances]
+    learnt = [[utterance[key] for key in ("id", "speaker", "digest", "passband", "text")] for utterance in utterances]
     return store.put(method | {"utterances": utterances}, [digest(learnt), method], utterances)
 
 

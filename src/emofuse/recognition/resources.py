@@ -5,23 +5,23 @@ from pathlib import Path
 
 import pandas as pd
 
-from emofuse.corpus.audio_facts import audio_facts, fault_problems
-from emofuse.corpus.labelling import spelling_key
+from emofuse.corpus.audio_index import audio_facts, fault_problems
 from emofuse.corpus.manifest import read_manifest
-from emofuse.corpus.table import read_lines
+from emofuse.corpus.names import spelling_key
+from emofuse.corpus.text_files import read_lines
 from emofuse.errors import InputError, listing, raise_problems
-from emofuse.text import normalise
+from emofuse.text.spelling import Spelling
 
 
-def read_lexicon(path: Path) -> dict[str, list[list[str]]]:
+def read_lexicon(path: Path, spelling: Spelling, encoding: str | None) -> dict[str, list[list[str]]]:
     """Lines of `word phone phone ...`. A word may have several, which CMUdict marks as `word(2)`."""
     lexicon: dict[str, list[list[str]]] = {}
     problems = []
-    for number, line in enumerate(read_lines(path), start=1):
+    for number, line in enumerate(read_lines(path, encoding), start=1):
         if not line.strip() or line.startswith(";;"):
             continue
         written, *phones = line.split()
-        word = normalise(re.sub(r"\(\d+\)$", "", written))
+        word = spelling.normalise(re.sub(r"\(\d+\)$", "", written))
         if not phones:
             problems.append(f"{path}, line {number}: '{written}' has no phones. A line reads `word phone phone ...`.")
         elif len(word.split()) == 1 and phones not in lexicon.setdefault(word, []):
@@ -30,16 +30,18 @@ def read_lexicon(path: Path) -> dict[str, list[list[str]]]:
     return lexicon
 
 
-def read_background_text(path: Path) -> list[str]:
-    return [text for text in map(normalise, read_lines(path)) if text]
+def read_background_text(path: Path, spelling: Spelling, encoding: str | None) -> list[str]:
+    return [text for text in map(spelling.normalise, read_lines(path, encoding)) if text]
 
 
-def read_background(path: Path, study_audio: pd.DataFrame, index_cache: Path | None) -> pd.DataFrame:
+def read_background(
+    path: Path, spelling: Spelling, encoding: str | None, study_audio: pd.DataFrame, index_cache: Path | None
+) -> pd.DataFrame:
     """A manifest of transcribed speech. It must be other people's, or a recogniser would hear its test speakers."""
     if not path.is_file():
         raise InputError(f"{path}: there is no such manifest of background speech.")
-    listed = read_manifest(path, {}, needed=("path", "speaker", "transcript"))
-    entries = [entry for entry in listed.entries if normalise(entry.transcript or "")]
+    listed = read_manifest(path, {}, needed=("path", "speaker", "transcript"), encoding=encoding)
+    entries = [entry for entry in listed.entries if spelling.normalise(entry.transcript or "")]
     if not entries:
         raise_problems([*listed.problems, f"{path}: no utterance has a transcript."])
     table = pd.DataFrame(map(vars, entries)).join(audio_facts(entries, index_cache))
@@ -54,5 +56,5 @@ def read_background(path: Path, study_audio: pd.DataFrame, index_cache: Path | N
             f"{listing(shared.speaker.unique())}. Remove them, or rename them if they are other people."
         )
     raise_problems(problems)
-    table["text"] = table.transcript.map(normalise)
+    table["text"] = table.transcript.map(spelling.normalise)
     return table.sort_values("id")[["id", "path", "start", "end", "channel", "speaker", "seconds", "digest", "text"]]

@@ -5,9 +5,8 @@ from typing import Protocol
 
 import numpy as np
 
-from emofuse.audio import read_clip
-from emofuse.corpus.shards import clip_of, read_shard
-from emofuse.jobs import cpu_seconds, progress
+from emofuse.corpus.shards import read_audio, read_shard
+from emofuse.jobs import cpu_seconds
 from emofuse.recognition.hypotheses import Hypothesis, write_decoded
 
 
@@ -16,6 +15,6 @@ class Decoder(Protocol):
 
 
 def decode_shard(decoder: Decoder, shard: str | Path, output: str | Path) -> None:
-    clips, started = [clip_of(record) for record in read_shard(shard)], cpu_seconds()
-    hypotheses = [decoder.decode(clip.id, *read_clip(clip)) for clip in progress(clips, "utterances")]
+    clips, started = read_shard(shard), cpu_seconds()
+    hypotheses = [decoder.decode(clip["id"], *audio) for clip, audio in zip(clips, read_audio(clips), strict=True)]
     write_decoded(output, hypotheses, cpu_seconds() - started)

@@ -1,35 +1,54 @@
 """Simulated recognition errors, for corpora that have no audio."""
 
+from collections.abc import Sequence
+
 import numpy as np
 import pandas as pd
 
 from emofuse.digests import digest
+from emofuse.evaluation.folds import FINAL_FOLD, HELD_OUT
 from emofuse.recognition.hypotheses import Hypothesis
 
 REDRAWS = 4  # a substitute is drawn again while it is the same word
+UNKNOWN_WORD = "uh"  # the wrong word where the folds share none
 
 
 def simulate(
-    references: pd.DataFrame, accuracy: float, deletions: float, insertions: float, seed: int
+    references: pd.DataFrame, folds: pd.DataFrame, accuracy: float, deletions: float, insertions: float, seed: int
 ) -> list[Hypothesis]:
-    """Corrupt each word independently. Wrong words are drawn from the references by their frequency.
+    """Corrupt each word independently, with wrong words that a recogniser trained on the other folds would know.
 
+    Nothing is drawn from the test split, nor any word that only one fold says, which is held out when that fold is.
     An utterance draws the same random numbers at every accuracy, so a lower accuracy only adds errors.
     """
-    errors = 1 - accuracy / 100
-    pool = sorted(" ".join(references.text).split())
+    held_out = references.merge(folds[folds.inner == HELD_OUT], on="id")
+    spoken = held_out[held_out.fold != FINAL_FOLD].assign(word=held_out.text.str.split()).explode("word")
+    spoken = spoken[spoken.groupby("word").fold.transform("nunique") > 1].sort_values("word")
     hypotheses = []
-    for name, text in zip(references.id, references.text, strict=True):
-        said = text.split()
-        draws = np.random.default_rng([seed, int(digest(name), 16)]).random((len(said), 4 + REDRAWS))
-        heard = []
-        for word, (harm, kind, extra, inserted, *substitutes) in zip(said, draws.tolist(), strict=True):
-            if harm >= errors * (1 - insertions):
-                heard.append(word)
-            elif kind * (1 - insertions) >= deletions:
-                others = (pool[int(draw * len(pool))] for draw in substitutes)
-                heard.append(next((other for other in others if other != word), word))
-            if extra < errors * insertions:
-                heard.append(pool[int(inserted * len(pool))])
-        hypotheses.append(Hypothesis(name, heard, [1.0] * len(heard), [np.nan] * len(heard), [np.nan] * len(heard)))
-    return hypotheses
+    for fold, utterances in held_out.groupby("fold"):
+        pool = list(spoken.word[spoken.fold != fold]) or [UNKNOWN_WORD]
+        for name, text in zip(utterances.id, utterances.text, strict=True):
+            random = np.random.default_rng([seed, int(digest(name), 16)])
+            heard = _corrupted(text.split(), pool, 1 - accuracy / 100, deletions, insertions, random)
+            hypotheses.append(Hypothesis.untimed(name, " ".join(heard)))
+    return sorted(hypotheses, key=lambda hypothesis: hypothesis.id)
+
+
+def _corrupted(
+    said: list[str],
+    pool: Sequence[str],
+    errors: float,
+    deletions: float,
+    insertions: float,
+    random: np.random.Generator,
+) -> list[str]:
+    heard, draws = [], random.random((len(said), 4 + REDRAWS)).tolist()
+    for word, (harm, kind, extra, inserted, *substitutes) in zip(said, draws, strict=True):
+        if harm >= errors * (1 - insertions):
+            heard.append(word)
+        elif kind * (1 - insertions) >= deletions:
+            others = (pool[int(draw * len(pool))] for draw in substitutes)
+            heard.append(next((other for other in others if other != word), word))
+        if extra < errors * insertions:
+            heard.append(pool[int(inserted * len(pool))])
+    return heard

@@ -14,16 +14,19 @@ from emofuse.errors import InputError, suggestion
 
 ADVICE = "If this machine is offline, unpack the model by hand and give its folder as `vosk: FOLDER`."
 TIMEOUT_SECONDS = 20
+VOSK_CODES = {"en": "en-us", "zh": "cn", "vi": "vn", "kk": "kz", "tl": "tl-ph", "el": "el-gr", "ua": "uk"}
+REGIONAL_MODELS = ("en-in", "en-gb", "ar-tn")
 
 
 def stock_model(recogniser: dict[str, Any], catalogue_url: str) -> Path:
     """The model's folder. One that Vosk itself has fetched is used; any other is downloaded once."""
     name, language = recogniser.get("vosk"), recogniser.get("language", "").lower().replace("_", "-")
-    wanted = re.escape(name) if name else rf"vosk-model-small-{re.escape(language)}-.*"
     homes = filter(None, [os.getenv("VOSK_MODEL_PATH"), Path.home() / ".cache/vosk"])
-    for folder in (folder for home in homes for folder in sorted(Path(home).glob("vosk-model*"), reverse=True)):
-        if folder.is_dir() and re.fullmatch(wanted, folder.name):
-            return folder
+    on_disk = [folder for home in homes for folder in Path(home).glob("vosk-model*/")]
+    # Only a version may follow the code: `en-in`, `en-us-zamia` and `ar-tn` are other models.
+    wanted = re.escape(name) if name else rf"vosk-model-small-{re.escape(_codes(language)[0])}-(v\d.*|[\d.]+)"
+    if fitting := [folder for folder in on_disk if re.fullmatch(wanted, folder.name)]:
+        return max(fitting, key=lambda folder: [int(number) for number in re.findall(r"\d+", folder.name)])
 
     def choose(folder: Path) -> None:
         (folder / "entry.json").write_text(json.dumps(_entry(_catalogue(catalogue_url), name, language)))
@@ -53,8 +56,14 @@ def _entry(catalogue: list[dict[str, str]], name: str | None, language: str) -> 
         return by_name[name]
     current = [entry for entry in catalogue if entry["obsolete"] == "false" and entry["type"] in ("small", "big")]
     small_first = sorted(current, key=lambda entry: entry["type"] != "small")
-    by_language = {entry["lang"]: entry for entry in reversed(small_first)}
-    code = {"en": "en-us", "zh": "cn", "uk": "ua", "vi": "vn"}.get(language, language)
-    if found := by_language.get(language) or by_language.get(code):
+    by_language = {"uk" if entry["lang"] == "ua" else entry["lang"]: entry for entry in reversed(small_first)}
+    if found := next(filter(None, map(by_language.get, [language, *_codes(language)])), None):
         return found
     raise InputError(f"Vosk has no model for the language '{language}'. {suggestion(language, by_language)}")
+
+
+def _codes(language: str) -> list[str]:
+    """Vosk's codes for a language, the most exact first. `de-DE` and `pt-BR` have only their language's."""
+    base = language.partition("-")[0]
+    own = VOSK_CODES.get(base, base)
+    return [language, own] if language in REGIONAL_MODELS else [own]

@@ -3,25 +3,31 @@
 import json
 from collections.abc import Iterable
 from pathlib import Path
-from typing import Any
 
 import pyarrow as pa
 from pyarrow import parquet
 
+from emofuse.recognition.hypotheses import Hypothesis
+from emofuse.text.spelling import Spelling
+
 SCHEMA = pa.schema(
     {"id": pa.string(), "text": pa.string(), "words": pa.list_(pa.string())}
     | dict.fromkeys(("confidences", "starts", "ends"), pa.list_(pa.float64()))
-    | {"note": pa.string()}
+    | {"note": pa.string(), "written": pa.string()}
 )
 
 
-def write_hypotheses(path: str | Path, hypotheses: Iterable[dict[str, Any]]) -> None:
-    rows = sorted((row | {"text": " ".join(row["words"])} for row in hypotheses), key=lambda row: row["id"])
+def write_hypotheses(path: str | Path, hypotheses: Iterable[Hypothesis], spelling: Spelling) -> None:
+    """`written` keeps the recogniser's own spelling, and all else is normalised."""
+    rows = []
+    for hypothesis in sorted(hypotheses, key=lambda each: each.id):
+        normalised = hypothesis.normalised(spelling)
+        rows.append(vars(normalised) | {"text": " ".join(normalised.words), "written": " ".join(hypothesis.words)})
     parquet.write_table(pa.Table.from_pylist(rows, SCHEMA), path)
 
 
-def gather_decoded(shards: Iterable[str | Path], hypotheses: str | Path, cost: str | Path) -> None:
+def gather_decoded(shards: Iterable[str | Path], spelling: Spelling, hypotheses: str | Path, cost: str | Path) -> None:
     """The CPU time goes in a file of its own, since it alone differs from run to run."""
     decoded = [json.loads(Path(shard).read_bytes()) for shard in shards]
-    write_hypotheses(hypotheses, (row for shard in decoded for row in shard["hypotheses"]))
+    write_hypotheses(hypotheses, (Hypothesis(**row) for shard in decoded for row in shard["hypotheses"]), spelling)
     Path(cost).write_text(json.dumps({"cpu_seconds": sum(shard["cpu_seconds"] for shard in decoded)}))

@@ -8,7 +8,7 @@ from pathlib import Path
 import numpy as np
 import vosk
 
-from emofuse.audio import as_pcm
+from emofuse.audio.samples import as_pcm
 from emofuse.errors import InputError
 from emofuse.recognition.hypotheses import Hypothesis
 from emofuse.recognition.vosk_folder import check_model, frame_seconds, model_at_beam, sample_rate

@@ -5,17 +5,37 @@ from contextlib import contextmanager
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
+from emofuse.digests import model_files
 from emofuse.errors import InputError
 
 FEATURE_CONFIGS = ("conf/mfcc.conf", "conf/fbank.conf")
 KALDI_DEFAULT_RATE = 16_000
+# Older models have their files side by side, and Vosk fixes their decoder's settings. These are their usual places.
+FLAT_LAYOUT = {
+    "final.mdl": "am",
+    "word_boundary.int": "graph/phones",
+    **dict.fromkeys(("HCLG.fst", "HCLr.fst", "Gr.fst", "disambig_tid.int", "words.txt"), "graph"),
+    **dict.fromkeys(("mfcc.conf", "fbank.conf", "pitch.conf"), "conf"),
+}
+FLAT_OPTIONS = """--max-active=7000
+--lattice-beam=6
+--acoustic-scale=1
+--frame-subsampling-factor=3
+--endpoint.silence-phones=1:2:3:4:5:6:7:8:9:10
+--endpoint.rule2.min-trailing-silence=0.5
+--endpoint.rule3.min-trailing-silence=1.0
+--endpoint.rule4.min-trailing-silence=2.0
+"""
 
 
 def check_model(folder: Path) -> None:
     if not folder.is_dir():
         raise InputError(f"{folder}: there is no Vosk model folder here.")
-    needs = [["am/final.mdl"], ["conf/model.conf"], FEATURE_CONFIGS, ["graph/HCLG.fst", "graph/HCLr.fst"]]
-    if missing := [" or ".join(files) for files in needs if not any((folder / name).is_file() for name in files)]:
+    needs = [["am/final.mdl"], FEATURE_CONFIGS, ["graph/HCLG.fst", "graph/HCLr.fst"]]
+    if not _is_flat(folder):
+        needs.append(["conf/model.conf"])
+    files = _in_usual_layout(folder)
+    if missing := [" or ".join(names) for names in needs if files.keys().isdisjoint(names)]:
         raise InputError(f"{folder}: this is not a whole Vosk model. It lacks {'; '.join(missing)}.")
 
 
@@ -38,15 +58,26 @@ def frame_seconds(folder: Path) -> float:
 @contextmanager
 def model_at_beam(folder: Path, beam: float, scratch: Path | None) -> Iterator[Path]:
     """A folder of links to the model with a `conf` of its own, since Vosk has no call that sets the beam."""
+    files = _in_usual_layout(folder)
+    options = FLAT_OPTIONS.encode() if _is_flat(folder) else files["conf/model.conf"].read_bytes()
     # With the usual 200 hypotheses always kept alive, a narrow beam would prune nothing.
-    changes = {"conf/model.conf": f"--beam={beam}\n--min-active=1"} | dict.fromkeys(FEATURE_CONFIGS, "--dither=0")
+    configs = {"conf/model.conf": options + f"\n--beam={beam}\n--min-active=1\n".encode()}
+    configs |= {name: files[name].read_bytes() + b"\n--dither=0\n" for name in FEATURE_CONFIGS if name in files}
     with TemporaryDirectory(dir=scratch) as temporary:
-        view = Path(temporary)
-        (view / "conf").mkdir()
-        for source in [*folder.iterdir(), *(folder / "conf").iterdir()]:
-            name = source.relative_to(folder).as_posix()
-            if name in changes:
-                (view / name).write_bytes(source.read_bytes() + f"\n{changes[name]}\n".encode())
-            elif name != "conf":
-                (view / name).symlink_to(source.resolve())
-        yield view
+        for name in {*files, *configs}:
+            (place := Path(temporary, name)).parent.mkdir(parents=True, exist_ok=True)
+            if name in configs:
+                place.write_bytes(configs[name])
+            else:
+                place.symlink_to(files[name].resolve())
+        yield Path(temporary)
+
+
+def _is_flat(folder: Path) -> bool:
+    return (folder / "final.mdl").is_file() and not (folder / "am/final.mdl").is_file()
+
+
+def _in_usual_layout(folder: Path) -> dict[str, Path]:
+    moved = FLAT_LAYOUT if _is_flat(folder) else {}
+    named = {path.relative_to(folder).as_posix(): path for path in model_files(folder)}
+    return {f"{moved[name]}/{name}" if name in moved else name: path for name, path in named.items()}

@@ -1,5 +1,6 @@
 """Whisper as a recogniser. It has no beam, so it is one point on the curve."""
 
+import re
 from pathlib import Path
 
 import numpy as np
@@ -7,15 +8,17 @@ import soxr
 import torch
 from transformers import WhisperForConditionalGeneration, WhisperProcessor
 
+from emofuse.audio.levels import has_speech, pieces
 from emofuse.errors import InputError
 from emofuse.neural import device
 from emofuse.recognition.hypotheses import Hypothesis
-from emofuse.turns import has_speech, pieces
+from emofuse.text.spelling import has_unspaced_script
 
 RATE = 16_000
 WINDOW_SECONDS = 30
 TOKENS_PER_SECOND, SPARE_TOKENS, MOST_TOKENS = 12, 8, 440  # more than anyone can say, so more is a loop
 NO_SPEECH_CHANCE = 0.6
+PUNCTUATION = (*".,!?", *"\u3002\u3001\uff0c\uff01\uff1f")
 
 
 class WhisperDecoder:
@@ -23,8 +26,11 @@ class WhisperDecoder:
 
     def __init__(self, folder: Path, language: str | None) -> None:
         self.processor = WhisperProcessor.from_pretrained(folder)
-        self.model = WhisperForConditionalGeneration.from_pretrained(folder).to(device()).eval()
+        self.model = WhisperForConditionalGeneration.from_pretrained(folder, dtype=torch.float32).to(device()).eval()
         settings = self.model.generation_config
+        if not getattr(settings, "alignment_heads", None):  # Whisper's makers then take the upper half of the layers
+            layers, heads = self.model.config.decoder_layers, self.model.config.decoder_attention_heads
+            settings.alignment_heads = [[layer, head] for layer in range(layers // 2, layers) for head in range(heads)]
         self.prompt = {}
         if getattr(settings, "is_multilingual", False):
             code = language and language.lower().replace("_", "-").partition("-")[0]
@@ -80,12 +86,19 @@ class WhisperDecoder:
     def _words(self, tokens: list[int]) -> list[list[int]]:
         """The places of each word's tokens. Punctuation is left out, so that doubt about it costs no confidence."""
         tokenizer = self.processor.tokenizer
+
+        def inside_word(place: int) -> bool:
+            """As in 3.5 or U.S.A."""
+            return re.match("[A-Za-z0-9]", tokenizer.decode(tokens[place + 1 : place + 2])) is not None
+
         words: list[list[int]] = []
         for place, token in enumerate(tokens):
             text = tokenizer.decode([token])
-            if token >= tokenizer.eos_token_id or text in (".", ",", "!", "?"):
+            if token >= tokenizer.eos_token_id or (text in PUNCTUATION and not inside_word(place)):
                 continue
-            if text.startswith(" ") or not words:
+            # A token may be a part of a character. In a script without spaces, each whole one ends a word.
+            last = tokenizer.decode([tokens[each] for each in words[-1]]) if words else ""
+            if text.startswith(" ") or not words or (has_unspaced_script(last) and not last.endswith("\ufffd")):
                 words.append([])
             words[-1].append(place)
         return words

@@ -66,6 +66,12 @@ TABLES = {
         "`empty` counts utterances with no words, and `withheld` those where words that Whisper "
         "may have invented were dropped.",
     ),
+    "common-errors": Item(
+        "Words",
+        "The commonest recognition errors",
+        "At each recogniser's widest beam, over all scored utterances. A difference of spelling that is near the top "
+        "lowers the word accuracy, and is no fault of the recogniser.",
+    ),
     "language-models": Item(
         "Words",
         "Language models of the trained recognisers",

@@ -8,7 +8,7 @@ import pandas as pd
 
 from emofuse.evaluation.decisions import decision_table, held_out_decisions, speaker_counts
 from emofuse.evaluation.design import Design
-from emofuse.evaluation.intervals import interval, paired_difference
+from emofuse.evaluation.intervals import paired_difference, uar_interval
 from emofuse.evaluation.scores import SystemScores
 from emofuse.study.stages import CHOSEN, NO_BEAM, REFERENCE
 from emofuse.study.systems import NORMALISED
@@ -125,4 +125,4 @@ def lowest_sufficient_beam(
 
 def beats_chance(by_speaker: np.ndarray) -> bool:
     classes = by_speaker.any(axis=(0, 2)).sum()
-    return bool(interval(by_speaker)[1] > 100 / classes)
+    return bool(uar_interval(by_speaker)[1] > 100 / classes)

@@ -5,7 +5,7 @@ import pandas as pd
 
 from emofuse.evaluation.calibration import Detector
 from emofuse.evaluation.design import Design
-from emofuse.evaluation.intervals import interval
+from emofuse.evaluation.intervals import Estimate, proportion_interval
 from emofuse.evaluation.metrics import confusion_by_group
 from emofuse.evaluation.scores import SystemScores
 
@@ -38,6 +38,5 @@ def operating_points(design: Design, final: SystemScores, target: str) -> pd.Dat
     return pd.DataFrame(rows)
 
 
-@np.errstate(invalid="ignore")
-def _ratio(counts: np.ndarray, part: tuple[int, int], rest: tuple[int, int]) -> tuple[float, float, float]:
-    return interval(counts, lambda sums: 100 * sums[..., *part] / (sums[..., *part] + sums[..., *rest]))
+def _ratio(counts: np.ndarray, part: tuple[int, int], rest: tuple[int, int]) -> Estimate:
+    return proportion_interval(counts[:, *part], counts[:, *part] + counts[:, *rest])

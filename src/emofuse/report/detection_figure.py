@@ -4,9 +4,9 @@ import numpy as np
 import pandas as pd
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
-from scipy.special import betaincinv
 
 from emofuse.evaluation.calibration import detection_scores
+from emofuse.evaluation.intervals import proportion_interval
 from emofuse.evaluation.metrics import detection_curve
 from emofuse.report.style import COLOURS, DASHES, draw_series, drawable, new_figure
 
@@ -39,12 +39,12 @@ def detection_figure(predictions: pd.DataFrame, target: str) -> Figure:
 
 
 def _calibration(axes: Axes, rows: pd.DataFrame) -> None:
-    """Bins of equal size. The band treats utterances as independent, so it is on the narrow side."""
+    """Bins of equal size."""
     bins = np.argsort(np.argsort(rows.confidence.to_numpy(), kind="stable")) * BINS // len(rows)
-    grouped = rows.assign(right=rows.label == rows.predicted).groupby(bins)
-    right, count, claimed = grouped.right.sum(), grouped.size(), 100 * grouped.confidence.mean()
-    low, high = (100 * betaincinv(right + 0.5, count - right + 0.5, level) for level in (0.025, 0.975))
-    draw_series(axes, 0, "final", claimed, 100 * right / count, (low, high))
-    start = min(claimed.min(), low.min())
+    by_speaker = (rows.label == rows.predicted).groupby([bins, rows.speaker]).agg(["sum", "size"])
+    right, low, high = np.transpose([proportion_interval(*own.to_numpy().T) for _, own in by_speaker.groupby(level=0)])
+    claimed = 100 * rows.confidence.groupby(bins).mean()
+    draw_series(axes, 0, "final", claimed, right, (low, high))
+    start = np.nanmin([*claimed, *right, *low])
     axes.plot([start, 100], [start, 100], **CHANCE)  # type: ignore[arg-type]
     axes.set(xlabel="Confidence (%)", ylabel="Right decisions (%)")

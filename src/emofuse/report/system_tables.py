@@ -8,8 +8,8 @@ import pandas as pd
 from emofuse.evaluation.decisions import measure
 from emofuse.evaluation.design import Design
 from emofuse.evaluation.folds import split_names
-from emofuse.evaluation.intervals import interval
-from emofuse.evaluation.metrics import confusion, confusion_by_group, uar, war
+from emofuse.evaluation.intervals import uar_interval
+from emofuse.evaluation.metrics import confusion, confusion_by_group, war
 from emofuse.evaluation.outcomes import held_out_outcomes, nce_by_split
 from emofuse.evaluation.scores import SystemScores
 
@@ -87,7 +87,7 @@ def _recalls(design: Design, outcomes: pd.DataFrame, details: pd.DataFrame) -> p
                     len(design.classes),
                     speakers[own[members]],
                 )
-                recall, low, high = interval(counts, uar)
+                recall, low, high = uar_interval(counts)
                 pooled = counts.sum(axis=0)
                 present = int(pooled.any(axis=1).sum())
                 rows.append(

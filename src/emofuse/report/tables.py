@@ -13,8 +13,34 @@ from emofuse.study.systems import NORMALISED
 NORMALISATION_NOTE = "Speaker normalisation uses a held-out speaker's other, unlabelled utterances."
 SIMULATION_NOTE = "Simulated word errors, not a recogniser's."
 TEXT_COLUMNS = (
-    *("balancing", "classifier", "column", "comparison", "feature", "fold", "group", "id", "kernel", "label", "layers"),
-    *("method", "note", "predicted", "reason", "recogniser", "remark", "source", "speaker", "split", "system"),
+    *(
+        "balancing",
+        "classifier",
+        "column",
+        "comparison",
+        "feature",
+        "fold",
+        "group",
+        "id",
+        "hypothesis",
+        "kernel",
+        "kind",
+        "label",
+        "layers",
+    ),
+    *(
+        "method",
+        "note",
+        "predicted",
+        "reason",
+        "recogniser",
+        "reference",
+        "remark",
+        "source",
+        "speaker",
+        "split",
+        "system",
+    ),
     *("training", "value", "verdict", "words"),
 )
 

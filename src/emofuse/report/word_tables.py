@@ -5,10 +5,12 @@ import pandas as pd
 from emofuse.evaluation.decisions import MEASURES, measure
 from emofuse.evaluation.design import Design
 from emofuse.evaluation.folds import split_names
-from emofuse.study.stages import CHOSEN, NO_BEAM, REFERENCE
+from emofuse.study.stages import CHOSEN, NO_BEAM, REFERENCE, SIMULATED
+from emofuse.text.spelling import Spelling, has_unspaced_script
 
 PLACE = ["recogniser", "beam", "split"]
 ERRORS = ["substitutions", "deletions", "insertions"]
+ERRORS_LISTED = 15
 
 
 def accuracy_table(errors: dict[str, pd.DataFrame], labels: pd.DataFrame, with_reference: bool) -> pd.DataFrame:
@@ -59,3 +61,38 @@ def word_tables(
         "word_classifiers": widest[[*PLACE, "wa", "classifier", *MEASURES]],
         "recognisers": papers_rows[[*PLACE, "wa", *ERRORS, "classifier", *MEASURES]].merge(gaps, how="left"),
     }
+
+
+def common_errors(mistakes: dict[str, pd.DataFrame], labels: pd.DataFrame) -> pd.DataFrame:
+    """The commonest errors of each kind, from each source's errors at its widest beam."""
+    if not mistakes:
+        return pd.DataFrame(columns=["recogniser", "kind", "reference", "hypothesis", "count"])
+    every = pd.concat(mistakes, names=["recogniser"]).reset_index("recogniser")
+    counted = (
+        every[every.id.isin(labels.id)].value_counts(["recogniser", "kind", "reference", "hypothesis"]).reset_index()
+    )
+    counted = counted.sort_values(["kind", "count", "reference", "hypothesis"], ascending=[False, False, True, True])
+    listed = counted.groupby(["recogniser", "kind"]).head(ERRORS_LISTED)
+    return listed.sort_values("recogniser", key=lambda names: names.map(list(mistakes).index), kind="stable")
+
+
+def spelling_notes(
+    mistakes: dict[str, pd.DataFrame], references: pd.Series, spelling: Spelling, unit: str
+) -> list[str]:
+    """What a reader must know of how words were counted."""
+    with_digits = [
+        name
+        for name, errors in mistakes.items()
+        if name != SIMULATED and (errors.reference.str.contains(r"\d") != errors.hypothesis.str.contains(r"\d")).any()
+    ]
+    notes = []
+    if with_digits and spelling.numbers and not spelling.spells_numbers:
+        cause = (
+            f"no number words are known for '{spelling.language}'"
+            if spelling.language
+            else "`text.language` is not set"
+        )
+        notes.append(f"A number in digits counts as an error against the same number in words, since {cause}.")
+    if unit == "word" and spelling.split_unspaced and has_unspaced_script(" ".join(references)):
+        notes.append("In a script without spaces, each character counts as a word.")
+    return notes

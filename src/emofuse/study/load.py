@@ -9,13 +9,13 @@ from emofuse.study import schema
 from emofuse.study.document import Key, read_document
 
 Study = dict[str, Any]
-_TRAINING_KEYS = {"train", "folds", "lexicon", "background_text", "background_weight"}
+_TRAINING_KEYS = {"train", "encoding", "folds", "lexicon", "background_text", "background_weight"}
 RECOGNISER_KEYS = {
     "train: vosk": _TRAINING_KEYS,
     "train: gmm": _TRAINING_KEYS | {"background", "adaptation", "speakers", "lm_weight", "insertion_penalty"},
     "vosk": {"vosk", "most_unknown_percent"},
     "whisper": {"whisper", "language"},
-    "hypotheses": {"hypotheses", "missing_as_empty"},
+    "hypotheses": {"hypotheses", "missing_as_empty", "column", "encoding"},
     "language": {"language", "most_unknown_percent"},
 }
 
@@ -45,6 +45,9 @@ def load_study(files: Sequence[Path], overrides: dict[str, Any] | None = None) -
     raise_problems([placed(*problem) for problem in _misplaced_keys(study)])
     study = schema.with_defaults(study, schema.study_schema())
     raise_problems([placed(*problem) for problem in _contradictions(study)])
+    languages = [own.get("language") for own in (study["text"], study, *study["recognisers"].values())]
+    if language := next(filter(None, languages), None):
+        study["text"]["language"] = language
     study["beams"] = sorted(set(study["beams"]))
     return study
 

@@ -83,9 +83,12 @@ UNPLANNED_NEEDS = {
 }
 
 
-def request(rule: str, wildcards: Mapping[str, str], attempt: int, stages: Callable[[], Stages]) -> tuple[int, int]:
+def request(
+    rule: str, wildcards: Mapping[str, str], attempt: int, stages: Callable[[], Stages | None]
+) -> tuple[int, int]:
     """MB and minutes. Each retry doubles both."""
-    megabytes, minutes = UNPLANNED_NEEDS.get(rule) or NEEDS[rule](_size(stages(), wildcards))
+    known = None if rule in UNPLANNED_NEEDS else stages()
+    megabytes, minutes = NEEDS[rule](_size(known, wildcards)) if known else UNPLANNED_NEEDS.get(rule, TRIVIAL)
     factor = 2 ** (attempt - 1)
     megabytes, minutes = START_MEGABYTES + megabytes * MEMORY_MARGIN, START_MINUTES + minutes * TIME_MARGIN
     return math.ceil(megabytes) * factor, math.ceil(minutes) * factor

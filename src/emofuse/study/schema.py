@@ -17,7 +17,11 @@ from emofuse.locations import PROJECT
 from emofuse.study.document import Key
 
 Schema = dict[str, Any]
-NAME_FORMS = {"path": "(?!)", "path-or-vosk-name": r"vosk-model[\w.-]+", "path-or-hub-name": r"\w[\w.-]*/\w[\w.-]*"}
+NAME_FORMS = {
+    "path": "(?!)",
+    "path-or-vosk-name": r"vosk-model[\w.-]+",
+    "path-or-hub-name": r"\w[\w.-]*/\w[\w.-]*(@[\w./-]+)?",
+}
 BOOLEANS = {"true": True, "yes": True, "on": True, "false": False, "no": False, "off": False}
 
 

@@ -1,6 +1,7 @@
 """Which stages a study runs on its corpus, and why the others are left out."""
 
 import math
+import re
 from dataclasses import dataclass
 from typing import Any
 
@@ -75,6 +76,10 @@ class Stages:
         return [name for name in self.recognisers if "train" in self.study["recognisers"][name]]
 
     @property
+    def exported(self) -> list[str]:
+        return [name for name in self.trained if self.kind(name) == "vosk"]
+
+    @property
     def trained_models(self) -> list[tuple[str, str, list[str]]]:
         """Each trained recogniser's models, with the shards that they decode."""
         models = {name: self.plan["recognisers"][name]["models"] for name in self.trained}
@@ -111,9 +116,16 @@ class Stages:
 def planning_settings(study: dict[str, Any]) -> dict[str, Any]:
     """The part of a study that its plan depends on."""
     keys = "corpus test_corpus folds seed recognisers vosk_catalogue accuracy_unit shard_minutes embeddings"
-    keys += " speaker_normalisation final target"
+    keys += " speaker_normalisation final target text"
     nested = {"acoustic": ("features", "tables"), "words": ("encoder",), "simulation": ("when",)}
     return {key: study[key] for key in keys.split() if key in study} | {
         section: {key: study[section][key] for key in inner if key in study[section]}
         for section, inner in nested.items()
     }
+
+
+def encoder_settings(words: dict[str, Any]) -> dict[str, Any]:
+    """The pooling and prefix, from a study's `words` section. The E5 models state theirs only in their README."""
+    is_e5 = re.search(r"(^|/|multilingual-)e5-(small|base|large)(?!-instruct)", words.get("encoder", ""))
+    prefix = words.get("prefix", "query:" if is_e5 else None)
+    return {"pooling": words["pooling"], "prefix": prefix and f"{prefix} "}

@@ -18,7 +18,13 @@ class Systems:
     def embeddings(self) -> dict[str, str]:
         """The model behind each embedding system."""
         models = self.stages.study["embeddings"] if self.stages.acoustic else []
-        names = {"embedding-" + re.sub(r"[^\w.]+", "-", PurePath(model).name): model for model in models}
+        names = {
+            "embedding-"
+            + re.sub(
+                r"[^\w.]+", "-", PurePath(model if PurePath(model).is_absolute() else model.partition("@")[0]).name
+            ): model
+            for model in models
+        }
         if len(names) < len(models):
             raise InputError("`embeddings`: two models end in the same name. Put one in a folder with another name.")
         return names

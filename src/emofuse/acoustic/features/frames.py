@@ -9,7 +9,7 @@ import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 from scipy import fft
 
-from emofuse.audio import TELEPHONE_RATE
+from emofuse.audio.band import TELEPHONE_RATE
 
 FRAMES_PER_SECOND = 100
 WINDOW_FRAMES = 3

@@ -8,7 +8,8 @@ import pandas as pd
 
 from emofuse.acoustic.features import catalogue
 from emofuse.acoustic.features.extract import feature_vector
-from emofuse.audio import LONGEST_UTTERANCE_SECONDS, LOWEST_RATE, WIDEBAND_RATE, as_mono
+from emofuse.audio.band import TELEPHONE_BAND, WIDEBAND_RATE
+from emofuse.audio.samples import LONGEST_UTTERANCE_SECONDS, LOWEST_RATE, as_mono
 from emofuse.study.schema import checked_section
 
 
@@ -26,6 +27,8 @@ def acoustic_features(samples: np.ndarray, rate: int, **settings: Any) -> pd.Ser
         raise ValueError(f"An utterance may last {LONGEST_UTTERANCE_SECONDS} s at most. Cut it into turns.")
     if settings["band"] == "narrowest":
         settings["band"] = "wide" if rate >= WIDEBAND_RATE else "telephone"
+    if settings["band"] == "telephone":
+        mono = TELEPHONE_BAND.filtered(mono, int(rate))
     return pd.Series(feature_vector(mono, int(rate), settings), index=feature_names())
 
 

@@ -6,8 +6,8 @@ from collections.abc import Iterable, Sequence
 import numpy as np
 import soundfile
 
-from emofuse.audio import as_pcm, read_clip
-from emofuse.corpus.shards import Record, clip_of
+from emofuse.audio.samples import as_pcm
+from emofuse.corpus.shards import Record, read_audio
 from emofuse.recognition.kaldi.workshop import Workshop
 
 RATE = 16_000
@@ -28,7 +28,7 @@ def spread_sample(items: Sequence[str], count: int) -> list[str]:
 
 
 def write_utterances(shop: Workshop, utterances: Sequence[Record]) -> None:
-    write_audio(shop, (read_clip(clip_of(utterance)) for utterance in utterances))
+    write_audio(shop, read_audio(utterances))
     write_speakers(shop, [utterance["speaker"] for utterance in utterances])
 
 

@@ -16,20 +16,29 @@ FLOOR_FRAMES = 500  # how far either way the background's level is looked for
 def frame_levels(samples: np.ndarray, rate: int) -> np.ndarray:
     size = frame_size(rate)
     frames = samples[: len(samples) // size * size].reshape(-1, size)
-    return 10 * np.log10(frames.var(axis=1, dtype=np.float64) + 10 ** (SILENT_DB / 10)) if len(frames) else np.empty(0)
+    centred = frames - (frames @ np.full(size, 1 / size, frames.dtype))[:, None]
+    return 10 * np.log10(np.einsum("ij,ij->i", centred, centred).astype(np.float64) / size + 10 ** (SILENT_DB / 10))
 
 
 def frame_size(rate: int) -> int:
     return round(FRAME_SECONDS * rate)
 
 
-def has_speech(samples: np.ndarray, rate: int) -> bool:
-    levels = np.sort(frame_levels(samples, rate))
+def peak_and_swing(samples: np.ndarray, rate: int) -> tuple[float, float]:
+    """The level of the loudest frames in dB under full scale, and how far the quietest are under that."""
+    step = max(rate // 16_000, 1)  # every third sample has the same level
+    levels = np.sort(frame_levels(samples[::step], rate // step))
     levels = levels[levels > SILENT_DB + 1]  # or the step from digital silence to hiss would count as a swing
     if len(levels) < 5:
-        return False
+        is_click = len(samples) >= 10 * frame_size(rate)
+        return SILENT_DB if is_click else float(10 * np.log10(samples.var() + 10 ** (SILENT_DB / 10))), 0.0
     # The third frame from each end, so that a click or a fade does not count.
-    return bool(levels[-3] > FAINTEST_SPEECH_DB and levels[-3] - levels[2] > LEAST_SWING_DB)
+    return float(levels[-3]), float(levels[-3] - levels[2])
+
+
+def has_speech(samples: np.ndarray, rate: int) -> bool:
+    peak, swing = peak_and_swing(samples, rate) if len(samples) else (SILENT_DB, 0)
+    return peak > FAINTEST_SPEECH_DB and swing > LEAST_SWING_DB
 
 
 def find_turns(levels: np.ndarray, longest: int) -> Iterator[tuple[int, int]]:

@@ -1,0 +1,1 @@
+"""Launching, locks, logs, digests and downloads."""

@@ -1,0 +1,162 @@
+"""All that emofuse asks of Snakemake beyond its documented interface. pyproject.toml bounds its version for this."""
+
+import json
+import time
+from collections.abc import Iterable
+from pathlib import Path
+from typing import Any
+
+import snakemake.workflow
+from snakemake.jobs import Job
+from snakemake.persistence import MetadataRecord
+
+from emofuse.digests import full_digest
+from emofuse.runtime.written import PRIVATE, WrittenFiles
+
+
+def keep_provenance_with(results: Path, folders: dict[str, str]) -> None:
+    """Keep the record of what each result was made from in `results`, and trust no file that has none.
+
+    Snakemake's own records stay in the working folder, and it takes a file that they do not know of for right.
+    `folders` gives, for a rule that also fills a folder, that folder.
+    """
+    provenance = _Provenance(results, folders)
+    for name in ("FilePersistence", "DbPersistence"):
+        setattr(snakemake.workflow, name, _with_provenance(getattr(snakemake.workflow, name), provenance))
+    remove_existing_output = Job.remove_existing_output
+
+    async def make_way(job: Job) -> None:
+        provenance.begin(job)
+        await remove_existing_output(job)
+
+    Job.remove_existing_output = make_way
+
+
+def redirect_targets(workflow: Any, targets: dict[Path, Path]) -> None:
+    """Let a folder be asked for by a file in it. As a `directory()` output it would be emptied."""
+    prepare_dag, by_place = workflow._prepare_dag, {folder.resolve(): str(file) for folder, file in targets.items()}
+
+    def with_targets_redirected(*arguments: Any, **options: Any) -> None:
+        asked = workflow.dag_settings.targets
+        workflow.dag_settings.targets = frozenset(by_place.get(Path(name).resolve(), name) for name in asked)
+        prepare_dag(*arguments, **options)
+
+    workflow._prepare_dag = with_targets_redirected
+
+
+def hide_settings_from_jobs(workflow: Any) -> None:
+    """A cluster's jobs get the study from the run. Snakemake would put these in their commands, poorly quoted."""
+    workflow.config_settings.config_args = workflow.config_settings.configfiles = []
+
+
+def calm_scheduler(workflow: Any) -> None:
+    """Snakemake's limit of 100 jobs a second sets a timer for each finished job, and the timers renew themselves.
+
+    After a few hundred jobs they take most of a core. A limit that the user has lowered stays.
+    """
+    limit = workflow.scheduler.job_rate_limiter
+    if limit and limit.max_jobs / limit.timespan >= 100:
+        workflow.scheduler.job_rate_limiter = None
+
+
+class _Provenance:
+    def __init__(self, results: Path, folders: dict[str, str]) -> None:
+        self.results, self.folders, self.written = results, folders, WrittenFiles(results)
+        self._records: dict[str, MetadataRecord | None] = {}
+
+    def holds(self, path: str) -> bool:
+        return path.startswith(f"{self.results}/")
+
+    def outputs(self, job: Any) -> list[str]:
+        return [str(path) for path in job.output if self.holds(path)]
+
+    def read(self, path: str) -> MetadataRecord | None:
+        if path not in self._records:
+            try:
+                self._records[path] = MetadataRecord.model_validate_json(self._file(path).read_bytes())
+            except (OSError, ValueError):
+                self._records[path] = None
+        return self._records[path]
+
+    def write(self, path: str, record: MetadataRecord) -> None:
+        self._file(path).parent.mkdir(parents=True, exist_ok=True)
+        self._file(path).write_text(json.dumps(dict(record.items())))
+        self._records.pop(path, None)
+
+    def delete(self, path: str) -> bool:
+        known = self.read(path) is not None
+        self._file(path).unlink(missing_ok=True)
+        self._records.pop(path)
+        return known
+
+    def begin(self, job: Any) -> None:
+        for path in self.outputs(job):
+            self.write(path, MetadataRecord(incomplete=True, starttime=time.time()))
+            if self.written.is_published(Path(path)):
+                self.written.make_way(Path(path))
+
+    def finish(self, job: Any) -> None:
+        for path in map(Path, self.outputs(job)):
+            if self.written.is_published(path) and path.is_file():
+                self.written.record(path)
+
+    def untrusted(self, job: Any) -> list[str]:
+        """The outputs that were not finished, were edited since, or are older than an input with other content."""
+        outputs = self.outputs(job)
+        if outputs and job.rule.name in self.folders:
+            folder = self.results / self.folders[job.rule.name].format(**job.wildcards_dict)
+            if not all(map(self.written.is_intact, self.written.under(folder))):
+                return outputs
+        return [path for path in outputs if Path(path).exists() and not self._is_current(path, job)]
+
+    def _is_current(self, path: str, job: Any) -> bool:
+        record = self.read(path)
+        if not record or record.incomplete or record.endtime is None:
+            return False
+        if self.written.is_published(Path(path)) and not self.written.is_intact(Path(path)):
+            return False
+        # By the recorded times, since a copied folder's own say nothing.
+        for source in (str(each) for each in job.input if self.holds(each) and not each.is_ancient):
+            made, checksum = self.read(source), (record.input_checksums or {}).get(source)
+            is_newer = made and made.endtime and made.endtime > record.endtime and Path(source).exists()
+            if is_newer and (not checksum or checksum != f"sha256:{full_digest(Path(source))}"):
+                return False
+        return True
+
+    def _file(self, path: str) -> Path:
+        return self.results / PRIVATE / "provenance" / f"{path.removeprefix(f'{self.results}/')}.json"
+
+
+def _with_provenance(persistence: Any, provenance: _Provenance) -> type:
+    class Persistence(persistence):
+        def _read_record(self, key: str) -> MetadataRecord | None:
+            return provenance.read(key) if provenance.holds(key) else super()._read_record(key)
+
+        def _write_record(self, key: str, record: MetadataRecord) -> None:
+            (provenance.write if provenance.holds(key) else super()._write_record)(key, record)
+
+        def _delete_record(self, key: str) -> bool:
+            return provenance.delete(key) if provenance.holds(key) else super()._delete_record(key)
+
+        def _mark_incomplete(self, key: str, external_jobid: str | None) -> None:
+            if not provenance.holds(key):
+                super()._mark_incomplete(key, external_jobid)
+
+        def _filter_incomplete_keys(self, keys: Iterable[str]) -> set[str]:
+            return super()._filter_incomplete_keys([key for key in keys if not provenance.holds(key)])
+
+        async def finished(self, job: Any) -> None:
+            provenance.finish(job)
+            await super().finished(job)
+
+        def has_metadata(self, job: Any) -> bool:
+            return bool(provenance.outputs(job)) or super().has_metadata(job)
+
+        def has_outdated_metadata(self, job: Any) -> bool:
+            return not provenance.outputs(job) and super().has_outdated_metadata(job)
+
+        def input_changed(self, job: Any, file: Any = None) -> Any:
+            changed = super().input_changed(job, file)
+            return changed if file is not None else [*changed, *provenance.untrusted(job)]
+
+    return Persistence

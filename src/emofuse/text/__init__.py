@@ -1,0 +1,1 @@
+"""From written text to words, in the same way for references and hypotheses."""
