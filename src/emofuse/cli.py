@@ -8,11 +8,11 @@ from pathlib import Path
 
 from emofuse import __version__
 from emofuse.errors import InputError
-from emofuse.startup import collect_seldom
+from emofuse.startup import tune_process
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
-    collect_seldom()
+    tune_process()
     parser = _parser()
     arguments = list(sys.argv[1:] if arguments is None else arguments)
     # Only a first word can be the study: a later one may be the value of one of Snakemake's options.

@@ -12,9 +12,9 @@ from typing import Any
 from emofuse.errors import InputError
 from emofuse.jobs import FAILURE_MARK, announce, cpu_seconds, log_line
 from emofuse.runs import join_run
-from emofuse.startup import collect_seldom
+from emofuse.startup import tune_process
 
-collect_seldom()
+tune_process()
 
 
 @contextmanager
