@@ -15,6 +15,7 @@ lint: .venv/installed-lint
 	$(VENV) -m ruff check .
 	$(VENV) -m ruff format --check .
 	$(VENV) -m mypy
+	.venv/bin/lint-imports --no-cache
 	.venv/bin/snakefmt --check Snakefile workflow/rules
 	$(VENV) -m snakemake --lint
 

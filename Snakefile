@@ -8,13 +8,13 @@ min_version("9.27")
 include: "workflow/rules/common.smk"
 include: "workflow/rules/jobs.smk"
 include: "workflow/rules/inputs.smk"
+include: "workflow/rules/settings.smk"
+include: "workflow/rules/template.smk"
 include: "workflow/rules/corpus.smk"
-include: "workflow/rules/training.smk"
+include: "workflow/rules/folder.smk"
 include: "workflow/rules/recognition.smk"
-include: "workflow/rules/word_errors.smk"
-include: "workflow/rules/acoustic.smk"
-include: "workflow/rules/embeddings.smk"
-include: "workflow/rules/linguistic.smk"
+include: "workflow/rules/voice.smk"
+include: "workflow/rules/words.smk"
 include: "workflow/rules/fusion.smk"
 include: "workflow/rules/tables.smk"
 include: "workflow/rules/report.smk"
@@ -26,9 +26,5 @@ rule all:
     """The whole study. `common.smk` has loaded and checked it."""
     default_target: True
     input:
-        after_planning([*rules.publish.output, rules.save_model.output.model]),
-        planned(lambda stages, _: expand(rules.export_recogniser.output, recogniser=stages.exported)),
-
-
-onstart:
-    take_over_study()
+        planned(study_outputs),
+    localrule: True

@@ -15,8 +15,8 @@ from pathlib import Path
 import yaml
 from job_profile import by_rule, jobs_of
 
-from emofuse.digests import folder_digest
-from emofuse.locations import PROJECT
+from emofuse.runtime.digests import folder_digest
+from emofuse.runtime.locations import PROJECT
 
 parser = argparse.ArgumentParser(description=__doc__)
 parser.add_argument("corpus", type=Path)

@@ -14,8 +14,8 @@ import pandas as pd
 import soundfile
 import vosk
 
-from emofuse.recognition.vosk_folder import model_at_beam
-from emofuse.recognition.word_errors import word_errors
+from emofuse.recognisers.vosk.folder import model_at_beam
+from emofuse.recognisers.word_errors import word_errors
 from emofuse.study.load import load_study
 from emofuse.text.spelling import Spelling
 
@@ -57,7 +57,7 @@ with TemporaryDirectory() as temporary:
     ours, _ = emofuse("run", "study.yaml", "results/sweep/word-errors/model.parquet", "--cores", 1, cwd=folder)
     peer = decoding = 0.0
     print("beam  accuracy  plain loop's  files that differ  seconds decoding  plain loop's")
-    for beam in load_study([folder / "study.yaml"])["beams"]:
+    for beam in load_study([folder / "study.yaml"]).document["beams"]:
         seconds, expected = timed(lambda beam=beam: plain_loop(beam))
         found = pd.read_parquet(folder / f"results/sweep/hypotheses/model/beam-{beam}.parquet")
         cost = json.loads((folder / f"results/sweep/hypotheses/model/beam-{beam}.cost.json").read_bytes())[

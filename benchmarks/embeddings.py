@@ -7,8 +7,8 @@ import soundfile
 import torch
 from transformers import WhisperFeatureExtractor, WhisperModel
 
-from emofuse.embeddings.encoders import SpeechEncoder
-from emofuse.neural import locate_model
+from emofuse.systems.embedding.encoders import SpeechEncoder
+from emofuse.runtime.hub import locate_model
 
 folder = locate_model("openai/whisper-base", ["whisper"])
 clips = [

@@ -10,11 +10,11 @@ from sklearn.model_selection import GridSearchCV, PredefinedSplit
 from sklearn.preprocessing import scale
 from sklearn.svm import SVC
 
-from emofuse.acoustic.svm import Kernel, Setting, fit_machines
+from emofuse.systems.svm.ensemble import Kernel, SvmParameters, fit_ensemble
 from emofuse.evaluation.metrics import mean_auc
 
 FEATURES, COSTS, GAMMAS = 320, (1, 3, 10), (0.1, 0.3, 1)
-SETTINGS = [Setting(Kernel("rbf", gamma), cost, "weights") for cost in COSTS for gamma in GAMMAS]
+SETTINGS = [SvmParameters(Kernel("rbf", gamma), cost, "weights") for cost in COSTS for gamma in GAMMAS]
 
 
 def corpus(size: int) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
@@ -28,7 +28,7 @@ def corpus(size: int) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
 def search(features: np.ndarray, labels: np.ndarray, folds: np.ndarray) -> np.ndarray:
     features, areas = features.astype(np.float32), []
     for held_out in (folds == fold for fold in range(3)):
-        scores = fit_machines(features[~held_out], labels[~held_out], 2, SETTINGS, 0).scores(features[held_out])
+        scores = fit_ensemble(features[~held_out], labels[~held_out], 2, SETTINGS, 0).scores(features[held_out])
         areas.append([mean_auc(labels[held_out], each) for each in scores])
     return np.mean(areas, axis=0)
 

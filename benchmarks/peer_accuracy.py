@@ -19,14 +19,16 @@ from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
 from sklearn.svm import SVC
 
-from emofuse.acoustic.search import FoldSearch, fixed_features
+from emofuse.systems.svm.search import FoldSearch, fixed_features
 from emofuse.corpus.shards import read_audio, records
 from emofuse.evaluation.design import Design, Fold
 from emofuse.evaluation.intervals import paired_difference, uar_interval
 from emofuse.evaluation.metrics import confusion_by_group
 from emofuse.evaluation.scores import read_named_systems
 from emofuse.report.display import with_interval
+from emofuse.runtime.plain import from_plain
 from emofuse.study.schema import checked_section
+from emofuse.study.settings import SvmGrid
 
 RECIPES = (
     SVC(class_weight="balanced"),
@@ -42,7 +44,8 @@ def compare(results: Path) -> None:
     clips = records(design.aligned(pd.read_parquet(results / "corpus/audio.parquet")).reset_index())
     for clip in clips:
         if clip["digest"] not in extracted:
-            extracted[clip["digest"]] = smile.process_signal(*next(read_audio([clip]))).to_numpy()[0]
+            (utterance,) = read_audio([clip])
+            extracted[clip["digest"]] = smile.process_signal(utterance.samples, utterance.rate).to_numpy()[0]
     features = np.array([extracted[clip["digest"]] for clip in clips])
     split = "test" if len(design.folds["all"].held_out) else "dev"
     folds = [fold for fold in design.folds.values() if fold.split == split]
@@ -58,7 +61,7 @@ def compare(results: Path) -> None:
         return fitted.predict(features[fold.held_out])
 
     def nested(fold: Fold) -> np.ndarray:
-        groups, settings = np.full(features.shape[1], "is10"), checked_section(("acoustic",), {})
+        groups, settings = np.full(features.shape[1], "is10"), from_plain(checked_section(("acoustic",), {}), SvmGrid)
         search = FoldSearch(fixed_features(features), groups, design, fold, settings, seed=0)
         return search.scores(search.chosen()).held_out.predicted
 

@@ -7,10 +7,12 @@ import resource
 import numpy as np
 import pandas as pd
 
-from emofuse.acoustic import search
 from emofuse.evaluation.design import Design, Fold
 from emofuse.evaluation.metrics import uar_of_scores
+from emofuse.runtime.plain import from_plain
 from emofuse.study.schema import checked_section
+from emofuse.study.settings import SvmGrid
+from emofuse.systems.svm import search
 
 FEATURES, FACTORS, HELD_OUT = 1556, 60, 5000
 
@@ -33,7 +35,7 @@ def measure(size: int, title: str) -> None:
     features, design = simulated(size)
 
     def fit() -> np.ndarray:
-        source, settings = search.fixed_features(features), checked_section(("acoustic",), {})
+        source, settings = search.fixed_features(features), from_plain(checked_section(("acoustic",), {}), SvmGrid)
         found = search.FoldSearch(source, np.zeros(FEATURES), design, design.folds["1"], settings, 0)
         return found.scores(found.chosen()).held_out.by_class
 

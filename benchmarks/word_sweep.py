@@ -15,12 +15,13 @@ from sklearn.svm import LinearSVC
 
 from emofuse.evaluation.design import Design
 from emofuse.evaluation.folds import assign_folds
-from emofuse.linguistic.classifiers import ngram_classifier
-from emofuse.linguistic.ngrams import Tokens
-from emofuse.linguistic.sources import WordSource
-from emofuse.linguistic.sweep import Sweep
-from emofuse.recognition.simulation import simulate
+from emofuse.systems.words.base import word_classifier
+from emofuse.systems.words.ngrams import Tokens
+from emofuse.systems.words.sources import WordSource
+from emofuse.systems.words.sweep import Sweep
+from emofuse.recognisers.simulated import simulate
 from emofuse.study.schema import checked_section
+from emofuse.study.settings import FoldSettings
 from emofuse.text.spelling import Spelling
 
 lines = pd.concat([pd.read_csv(DATA / "meld-text/train_sent_emo.csv")] * 2, ignore_index=True)[:18_000]
@@ -28,7 +29,7 @@ rows = pd.DataFrame({"id": lines.index.map("{:05d}".format), "speaker": lines.Di
 rows = rows.assign(
     label=np.where(lines.Emotion == "anger", "NEG", "IDL"), text=lines.Utterance.map(Spelling().normalise)
 )
-folds = assign_folds(rows, rows[["id"]], {"count": 10, "inner": 5, "by": "speaker"}, 0)
+folds = assign_folds(rows, rows[["id"]], FoldSettings(10, 5, "speaker"), 0)
 design = Design.from_tables(rows, folds)
 del design.folds["all"]
 heard = {
@@ -40,7 +41,7 @@ texts = {wa: np.array([" ".join(words) for words in utterances], object) for wa,
 def sweep() -> None:
     source = WordSource({wa: Tokens.of(utterances) for wa, utterances in heard.items()}, None, None)
     for name in ("salience", "svm", "dmnb"):
-        Sweep(design, source, ngram_classifier(name, checked_section(("words",), {}))).decisions()
+        Sweep(design, source, word_classifier(name, checked_section(("words",), {}))).decisions()
 
 
 def plain_loop() -> None:

@@ -14,7 +14,7 @@ pytest.register_assert_rewrite("support")
 
 from support import DEMO, serve  # noqa: E402
 
-from emofuse.locations import cache_folder  # noqa: E402
+from emofuse.runtime.locations import cache_folder  # noqa: E402
 
 
 @pytest.fixture

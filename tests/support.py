@@ -1,6 +1,7 @@
 """What the tests share: where things are, what may be missing, and small corpora and studies."""
 
 import hashlib
+import io
 import os
 import shutil
 import subprocess
@@ -16,11 +17,18 @@ import pytest
 import soundfile
 import yaml
 
-from emofuse.corpus.check import describe_study
+from emofuse.audio.clips import Clip, Utterance
+from emofuse.commands.check import describe_study
 from emofuse.corpus.reading import read_corpus
 from emofuse.evaluation.design import Design
 from emofuse.evaluation.folds import assign_folds
+from emofuse.planning.building import plan_study
+from emofuse.planning.plan import Plan
+from emofuse.runtime.plain import from_plain
 from emofuse.study.load import load_study
+from emofuse.study.schema import checked_section
+from emofuse.study.settings import FoldSettings, SvmGrid
+from emofuse.systems.words.base import word_classifier
 from emofuse.text.alignment import align
 from emofuse.text.spelling import Spelling
 
@@ -41,6 +49,7 @@ def needs(present, reason):
 
 needs_data = pytest.mark.skipif(not DATA.is_dir(), reason="the real corpora are absent; set EMOFUSE_DATA")
 needs_kaldi = needs(False, "installs Kaldi from conda-forge; set EMOFUSE_TEST_ALL=1")
+slow = needs(False, "takes a minute or more; set EMOFUSE_TEST_ALL=1")
 needs_weka = needs(WEKA.exists() and shutil.which("java"), "needs Debian's weka")
 needs_root = needs(os.geteuid() == 0, "mounts a small disk, which needs root")
 needs_slurm = needs(os.geteuid() == 0 and Path("/usr/sbin/slurmd").exists(), "needs root and Debian's slurm-wlm")
@@ -77,6 +86,11 @@ def corpus_of(folder, manifest=None, **corpus):
     return read_corpus(load_study([write_study(folder, manifest, corpus=corpus)]))
 
 
+def planned(folder, manifest=None, **settings):
+    study = load_study([write_study(folder, manifest, **settings)])
+    return Plan(study, plan_study(study, folder)[2])
+
+
 def emofuse(*arguments, cwd=None, status=0):
     command = [sys.executable, "-m", "emofuse", *map(str, arguments)]
     done = subprocess.run(command, cwd=cwd, capture_output=True, text=True, check=False)
@@ -106,11 +120,43 @@ def table(results, name):
     return pd.read_csv(results / f"tables/{name}.csv", dtype={"speaker": str, "id": str, "fold": str})
 
 
+def printed(done):
+    """The rows that `emofuse predict` wrote."""
+    return pd.read_csv(io.StringIO(done.stdout), dtype={"label": str, "note": str}).fillna({"label": "", "note": ""})
+
+
+def assert_agrees(found, expected):
+    """The rows of `predict`, and those of the study's predictions."""
+    assert list(found.label) == list(expected.predicted)
+    assert list(found.confidence) == pytest.approx(list(expected.confidence), abs=2e-3)
+
+
 def design_of(labels, speakers, count=4, test=()):
     ids = [f"u{number:05d}" for number in range(len(labels))]
     rows = pd.DataFrame({"id": ids, "speaker": speakers, "label": np.asarray(labels).astype(str)})
     rows["test"] = rows.speaker.isin(test)
-    return Design.from_tables(rows, assign_folds(rows, rows[["id"]], {"count": count, "inner": 3, "by": "speaker"}, 0))
+    return Design.from_tables(rows, assign_folds(rows, rows[["id"]], FoldSettings(count, 3, "speaker"), 0))
+
+
+def tiny_encoder(folder):
+    """An untrained wav2vec2."""
+    import transformers
+
+    sizes = {"hidden_size": 32, "num_hidden_layers": 2, "num_attention_heads": 2, "intermediate_size": 32}
+    transformers.Wav2Vec2Model(transformers.Wav2Vec2Config(**sizes, conv_dim=[8] * 7)).save_pretrained(folder)
+    transformers.Wav2Vec2FeatureExtractor().save_pretrained(folder)
+
+
+def svm_grid(**settings):
+    return from_plain(checked_section(("acoustic",), settings), SvmGrid)
+
+
+def default_word_classifier(name):
+    return word_classifier(name, checked_section(("words",), {}))
+
+
+def utterance(samples, rate=16000):
+    return Utterance(Clip("", ""), samples, rate)
 
 
 def weka(folder, features, labels, *arguments):

@@ -7,9 +7,9 @@ from sklearn.utils.estimator_checks import check_estimator
 from support import needs_weka, weka
 
 from emofuse import GainRatioSelector
-from emofuse.acoustic import svm
-from emofuse.acoustic.preparation import Preparation
-from emofuse.acoustic.svm import Kernel, Setting, fit_machines
+from emofuse.systems.svm import ensemble
+from emofuse.systems.svm.ensemble import Kernel, SvmParameters, fit_ensemble
+from emofuse.systems.svm.split import Split
 
 
 def blobs(count, classes=2, features=12, seed=0):
@@ -60,8 +60,8 @@ def test_the_selector_is_a_scikit_learn_estimator():
 @pytest.mark.parametrize("classes", [2, 3])
 def test_precomputed_kernels_give_libsvms_own_scores(kernel, options, classes):
     (features, labels), (new, _) = blobs(200, classes), blobs(50, classes, seed=1)
-    settings = [Setting(Kernel("rbf", 5), 1, "weights"), Setting(kernel, 3, "weights")]
-    scores = fit_machines(features, labels, classes, settings, 0).scores(new)[1]
+    settings = [SvmParameters(Kernel("rbf", 5), 1, "weights"), SvmParameters(kernel, 3, "weights")]
+    scores = fit_ensemble(features, labels, classes, settings, 0).scores(new)[1]
     for label in range(classes):
         expected = SVC(C=3, class_weight="balanced", **options).fit(features, labels == label).decision_function(new)
         np.testing.assert_allclose(scores[:, label], expected, atol=0.03)
@@ -69,24 +69,22 @@ def test_precomputed_kernels_give_libsvms_own_scores(kernel, options, classes):
 
 def test_split_balancing_pairs_every_part_of_the_majority_with_the_whole_minority():
     features, labels = blobs(90)[0], np.repeat([0, 0, 1], 30)
-    weights = fit_machines(features, labels, 2, [Setting(Kernel("rbf", 1), 1e-6, "split")], 0).weights[0, :, 1]
+    weights = fit_ensemble(features, labels, 2, [SvmParameters(Kernel("rbf", 1), 1e-6, "split")], 0).weights[0, :, 1]
     # At so low a cost every row is a support vector at the bound, in one machine of two or in both.
     assert weights * 1e6 == pytest.approx(np.where(labels, 1, -0.5))
 
 
 def test_past_the_largest_kernel_the_parts_average_to_nearly_the_same_machine(monkeypatch):
     (features, labels), (new, _) = blobs(900), blobs(500, seed=1)
-    settings = [Setting(Kernel("rbf", 0.3), 1, "weights")]
-    whole = fit_machines(features, labels, 2, settings, 0).scores(new)[0, :, 1]
-    monkeypatch.setattr(svm, "LARGEST_KERNEL", 250)
-    parts = fit_machines(features, labels, 2, settings, 0).scores(new)[0, :, 1]
+    settings = [SvmParameters(Kernel("rbf", 0.3), 1, "weights")]
+    whole = fit_ensemble(features, labels, 2, settings, 0).scores(new)[0, :, 1]
+    monkeypatch.setattr(ensemble, "LARGEST_KERNEL", 250)
+    parts = fit_ensemble(features, labels, 2, settings, 0).scores(new)[0, :, 1]
     assert 0.97 < np.corrcoef(whole, parts)[0, 1] < 1
 
 
 def test_a_missing_value_is_filled_from_the_training_rows():
     training = np.array([[1, np.nan, 5], [2, np.nan, 5], [9, np.nan, 5], [np.nan, np.nan, 5]], np.float32)
-    preparation = Preparation.fit(training, np.array([0, 0, 1, 1]))
-    assert list(preparation.order) == [0]
-    np.testing.assert_array_equal(
-        preparation.standardised(np.full((1, 3), np.nan)), preparation.standardised(np.array([[2, 7, 7]]))
-    )
+    split = Split(training, np.array([0, 0, 1, 1]), np.array([[np.nan] * 3, [2, 7, 7]]), np.full(3, "g"), ranked=True)
+    assert list(split.order) == [0]
+    np.testing.assert_array_equal(*split.scored)

@@ -4,19 +4,18 @@ import os
 import re
 import subprocess
 import sys
+from dataclasses import replace
 
-import pytest
-from support import DEMO, ROOT, all_tables, demo_manifest, emofuse, needs_slurm, wait_for, write_study
+from support import DEMO, ROOT, all_tables, demo_manifest, emofuse, needs_slurm, planned, slow, wait_for, write_study
 
-from emofuse.corpus.plan import plan_study
-from emofuse.study.load import load_study
-from emofuse.study.needs import NEEDS, UNPLANNED_NEEDS, request
-from emofuse.study.stages import Stages
+from emofuse.planning import needs
+from emofuse.planning.plan import Plan
 
 SETTINGS = {"folds": {"count": 2, "inner": 2}, "beams": [6]}
 
 
 @needs_slurm
+@slow
 def test_slurm_gives_the_local_tables_after_a_cancelled_job(tmp_path, server, catalogue, downloads_apart):
     folder, node = tmp_path / "my $stüdy", tmp_path / "node"
     stock = {"language": "en", "vosk_catalogue": catalogue}
@@ -44,8 +43,8 @@ def test_slurm_gives_the_local_tables_after_a_cancelled_job(tmp_path, server, ca
     assert int(retry[1].removesuffix("M")) == 2 * int(first[1].removesuffix("M"))
     assert int(retry[2].split(":")[0]) == 2 * int(first[2].split(":")[0])
     submitted = set(re.findall(r"slurm_logs/rule_(\w+)", (tmp_path / "output").read_text()))
-    assert submitted >= {"decode_vosk", "fit_acoustic", "save_model"}
-    assert not submitted & {"read_corpus", "draw_figure", "publish"}
+    assert submitted >= {"decode", "fit_system", "classify_words"}
+    assert not submitted & {"read_corpus", "draw_figures", "publish"}
 
     (local := tmp_path / "local").mkdir()
     emofuse("run", study, cwd=local)
@@ -53,21 +52,14 @@ def test_slurm_gives_the_local_tables_after_a_cancelled_job(tmp_path, server, ca
     assert len(all_tables(local / "results/small")) > 15
 
 
-def test_every_rule_declares_its_needs():
-    text = "".join(path.read_text() for path in (ROOT / "workflow/rules").glob("*.smk"))
-    own = re.findall(r"^(?:rule|checkpoint) (\w+):", text, re.MULTILINE)
-    assert {*own, *re.findall(r" as (\w+) with:", text)} == {*NEEDS, *UNPLANNED_NEEDS}
-    assert text.count("threads: ") == text.count("mem_mb=memory") == text.count("runtime=minutes") == len(own)
-
-
-@pytest.mark.parametrize("rule", ["fit_acoustic", "classify_words", "extract_features"])
-def test_a_larger_corpus_asks_for_more(tmp_path, rule):
-    study = load_study([write_study(tmp_path, demo_manifest(), recognisers={"demo": {"vosk": str(DEMO / "vosk")}})])
-    plan = plan_study(study, tmp_path)[2]
-    wildcards, sizes = {"shard": plan["shards"][0], "folds": "all"}, plan["sizes"]
-    larger = sizes | {"utterances": 180_000, "training_utterances": 90_000, "seconds": {plan["shards"][0]: 7200}}
-    small, large = (
-        request(rule, wildcards, 1, lambda s=s: Stages(study, plan | {"sizes": s})) for s in (sizes, larger)
-    )
-    assert large[1] > small[1]
-    assert (large[0] > small[0]) == (rule != "extract_features")
+def test_a_larger_corpus_asks_for_more(tmp_path):
+    small = planned(tmp_path, demo_manifest(), recognisers={"demo": {"vosk": str(DEMO / "vosk")}})
+    facts = replace(small.facts, utterances=180_000, training_utterances=90_000)
+    large = Plan(small.study, replace(small.corpus, facts=facts))
+    for of in (
+        needs.tables,
+        lambda plan: needs.word_sweep(plan, "demo"),
+        lambda plan: needs.fitting(plan, "acoustic", list(plan.fold_batches())[-1]),
+    ):
+        assert of(large).memory(1) > of(small).memory(1)
+        assert of(large).runtime(1) > of(small).runtime(1)

@@ -8,12 +8,12 @@ import soxr
 from support import DEMO, count_errors, demo_manifest, normalise, write_study
 
 from emofuse.audio.samples import as_pcm
-from emofuse.corpus.check import describe_study
-from emofuse.digests import folder_digest
-from emofuse.errors import InputError
-from emofuse.recognition.vosk_decoding import vosk_decoder
-from emofuse.recognition.vosk_folder import model_at_beam
-from emofuse.recognition.vosk_probe import unknown_words
+from emofuse.commands.check import describe_study
+from emofuse.recognisers.vosk.folder import model_at_beam
+from emofuse.recognisers.vosk.probe import unknown_words
+from emofuse.recognisers.vosk.streaming import load_recogniser
+from emofuse.runtime.digests import folder_digest
+from emofuse.runtime.errors import InputError
 from emofuse.study.load import load_study
 
 MANIFEST = demo_manifest(speakers=4, each=6)
@@ -21,8 +21,8 @@ CLIPS = [soundfile.read(path, dtype="float32")[0] for path in MANIFEST.path]
 
 
 def decode(clips, beam=8, rate=16000):
-    with vosk_decoder(DEMO / "vosk", beam, None) as decoder:
-        return [decoder.decode("", clip, rate) for clip in clips]
+    recogniser = load_recogniser(DEMO / "vosk", beam)
+    return [recogniser.decode("", clip, rate) for clip in clips]
 
 
 def accuracy(hypotheses):
@@ -103,6 +103,5 @@ def test_an_older_model_with_its_files_side_by_side_decodes_with_the_settings_th
     with model_at_beam(tmp_path, 13, None) as view:
         (view / "conf/model.conf").write_text((view / "conf/model.conf").read_text() + "--min-active=200\n")
         assert heard(view) == heard(tmp_path) != ""
-    with vosk_decoder(tmp_path, 13, None) as decoder:
-        assert decoder.decode("", CLIPS[0], 16000).words
+    assert load_recogniser(tmp_path, 13).decode("", CLIPS[0], 16000).words
     assert unknown_words(tmp_path, ["robot", "zebra"]) == {"zebra"}

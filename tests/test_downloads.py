@@ -1,6 +1,5 @@
 """Corpora and stock models, from a server on this machine."""
 
-import json
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
@@ -8,11 +7,12 @@ from support import DEMO, ROOT, demo_manifest, serve, write_study
 from test_readers import plant
 
 from emofuse.corpus.reading import read_corpus
-from emofuse.corpus.store import store_corpus
-from emofuse.corpus.watch import corpus_version
-from emofuse.download import fetch_archive
-from emofuse.errors import InputError
-from emofuse.recognition.stock_models import stock_model
+from emofuse.planning.corpus_plan import CorpusPlan
+from emofuse.planning.store import store_corpus
+from emofuse.planning.watch import corpus_version
+from emofuse.recognisers.vosk.stock_models import stock_model
+from emofuse.runtime.download import fetch_archive
+from emofuse.runtime.errors import InputError
 from emofuse.study.load import load_study
 
 pytestmark = pytest.mark.usefixtures("own_cache")
@@ -41,31 +41,31 @@ def test_a_cut_off_or_corrupt_download_is_not_kept(server):
 
 def test_parallel_jobs_fetch_a_stock_model_once_and_then_need_no_network(server, catalogue):
     with ThreadPoolExecutor(4) as pool:
-        (folder,) = set(pool.map(lambda _: stock_model({"language": "en"}, catalogue), range(4)))
+        (folder,) = set(pool.map(lambda _: stock_model(None, "en", catalogue), range(4)))
     assert folder.name == "vosk-model-small-en-us-0.1"
     assert (folder / "am/final.mdl").exists()
-    assert stock_model({"language": "en"}, catalogue) == folder
+    assert stock_model(None, "en", catalogue) == folder
     assert len(server.requests) == 2
-    assert stock_model({"vosk": folder.name}, catalogue) == folder
+    assert stock_model(folder.name, None, catalogue) == folder
 
 
 def test_a_stock_model_that_cannot_be_had_is_explained(server, catalogue):
     with pytest.raises(InputError, match=r"Did you mean 'vosk-model-small-en-us-0\.1'"):
-        stock_model({"vosk": "vosk-model-small-en-0.1"}, catalogue)
+        stock_model("vosk-model-small-en-0.1", None, catalogue)
     with pytest.raises(InputError, match="no model for the language 'xx'"):
-        stock_model({"language": "xx"}, catalogue)
+        stock_model(None, "xx", catalogue)
     server.shutdown()
     server.server_close()
     with pytest.raises(InputError, match="If this machine is offline"):
-        stock_model({"language": "de"}, catalogue)
+        stock_model(None, "de", catalogue)
 
 
 def test_a_study_by_language_is_settled_after_its_first_download(tmp_path, catalogue):
     study = load_study([write_study(tmp_path, demo_manifest(), language="en", vosk_catalogue=catalogue)])
     (folder := tmp_path / "corpus").mkdir()
     store_corpus(study, folder, "first")
-    assert json.loads((folder / "plan.json").read_text())["recognisers"]["stock"]["folder"].endswith("en-us-0.1")
-    assert corpus_version(folder / "sources.json") == "first"
+    assert CorpusPlan.read(folder / "plan.json").recognisers["stock"].final.model.path.endswith("en-us-0.1")
+    assert corpus_version(folder) == "first"
 
 
 @pytest.mark.parametrize(
@@ -80,8 +80,8 @@ def test_a_language_gets_the_latest_of_its_own_models_on_disk(tmp_path, monkeypa
     for name in [*names.split(), "ar-0.3", "ar-tn-0.1-linto", "uk-v3-nano"]:
         (tmp_path / f"vosk-model-small-{name}").mkdir()
     monkeypatch.setenv("VOSK_MODEL_PATH", str(tmp_path))
-    assert stock_model({"language": language}, "").name == f"vosk-model-small-{model}"
+    assert stock_model(None, language, "").name == f"vosk-model-small-{model}"
 
 
 def test_a_region_code_gets_its_languages_model_from_the_catalogue(catalogue):
-    assert stock_model({"language": "en-AU"}, catalogue).name == "vosk-model-small-en-us-0.1"
+    assert stock_model(None, "en-AU", catalogue).name == "vosk-model-small-en-us-0.1"

@@ -4,7 +4,7 @@ from sklearn import metrics as reference
 from support import design_of
 
 from emofuse.evaluation import metrics
-from emofuse.evaluation.calibration import ChanceOfBeingRight, Detector, confidence_ranks
+from emofuse.evaluation.calibration import ConfidenceCalibrator, Detector, confidence_ranks
 from emofuse.evaluation.ridge import fit_ridges
 from emofuse.evaluation.scores import Scores, margin
 
@@ -64,7 +64,7 @@ def noisy_scores(random, count):
 
 def test_confidence_is_the_chance_of_being_right_for_each_class():
     random = np.random.default_rng(0)
-    calibration, (scores, labels) = ChanceOfBeingRight.fit(*noisy_scores(random, 5000)), noisy_scores(random, 20000)
+    calibration, (scores, labels) = ConfidenceCalibrator.fit(*noisy_scores(random, 5000)), noisy_scores(random, 20000)
     claimed, right = calibration.of(scores), scores.predicted == labels
     for label in (0, 1):
         for half in (scores.confidence < 1.5, scores.confidence >= 1.5):

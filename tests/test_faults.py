@@ -2,7 +2,6 @@
 
 import errno
 import fcntl
-import json
 import os
 import signal
 import subprocess
@@ -12,8 +11,10 @@ import psutil
 import pytest
 from support import DEMO, all_tables, demo_manifest, emofuse, needs_root, wait_for, write_study
 
-from emofuse import runs
-from emofuse.errors import InputError
+from emofuse.planning.corpus_plan import CorpusPlan
+from emofuse.runtime import runs
+from emofuse.runtime.errors import InputError
+from emofuse.runtime.plain import identity
 
 SETTINGS = {"folds": {"count": 2, "inner": 2}, "beams": [6], "recognisers": {"demo": {"vosk": str(DEMO / "vosk")}}}
 
@@ -58,14 +59,16 @@ def test_killed_runs_and_jobs_on_one_core(tmp_path, undisturbed):
     with start(arguments, tmp_path) as run:
         job_of(run, "extract_features")
         os.killpg(run.pid, signal.SIGKILL)
-    (shard,) = json.loads((results / "corpus/plan.json").read_text())["shards"]
-    (results / f"features/shards/{shard}.npz").write_bytes(b"PK half a file")
+    plan = CorpusPlan.read(results / "corpus/plan.json")
+    (results / f"features/{identity(plan.lineup.voice['acoustic'].extractors[0])}/{plan.shards[0]}.npz").write_bytes(
+        b"PK half a file"
+    )
     os.utime(tmp_path / "small/manifest.csv")
 
     # One job is killed, as for want of memory.
     with start(arguments, tmp_path) as run:
-        job_of(run, "fit_acoustic").kill()
-        assert "The step fit_acoustic failed" in run.stderr.read()
+        job_of(run, "fit_system").kill()
+        assert "The step fit_system failed" in run.stderr.read()
     assert run.returncode == 1
 
     # Snakemake alone dies, and its job lives on.
@@ -87,10 +90,10 @@ def test_killed_runs_and_jobs_on_one_core(tmp_path, undisturbed):
 
 
 def test_a_job_gets_the_study_as_its_run_loaded_it_and_gives_way_to_a_later_run(tmp_path, monkeypatch):
-    monkeypatch.setenv(runs.TICKET_VARIABLE, "")
+    monkeypatch.setenv(runs.TICKET_VARIABLE, "[]")
     monkeypatch.setattr(runs, "_locked", locked := [])
     runs.begin_run(tmp_path, {"seed": 1})
-    assert runs.join_run() == {"seed": 1}
+    assert runs.join_run() == [{"seed": 1}]
     earlier = os.environ[runs.TICKET_VARIABLE]
     for file in locked:
         file.close()
@@ -130,8 +133,8 @@ def test_a_run_starts_on_a_file_system_without_locks(tmp_path, monkeypatch):
     def flock(*_):
         raise OSError(errno.ENOSYS, os.strerror(errno.ENOSYS))
 
-    monkeypatch.setenv(runs.TICKET_VARIABLE, "")
     monkeypatch.setattr(fcntl, "flock", flock)
     for seed in (1, 2):
+        monkeypatch.setenv(runs.TICKET_VARIABLE, "[]")
         runs.begin_run(tmp_path, {"seed": seed})
-        assert runs.join_run() == {"seed": seed}
+        assert runs.join_run() == [{"seed": seed}]

@@ -6,11 +6,11 @@ import pytest
 import soundfile
 from support import DATA, DEMO, needs_data
 
-from emofuse.acoustic.features.formants import formant_contours
-from emofuse.acoustic.features.frames import analyse, decibels, frequencies, resample
-from emofuse.acoustic.features.loudness import loudness
-from emofuse.acoustic.features.pitch import harmonicity, track_pitch
-from emofuse.acoustic.features.spectrum import _mel_filters
+from emofuse.systems.acoustic.formants import formant_contours
+from emofuse.systems.acoustic.frames import analyse, decibels, frequencies, resample
+from emofuse.systems.acoustic.loudness import loudness
+from emofuse.systems.acoustic.pitch import harmonicity, track_pitch
+from emofuse.systems.acoustic.spectrum import _mel_filters
 
 
 @pytest.fixture(scope="module", params=["demo", pytest.param("emodb", marks=needs_data)])

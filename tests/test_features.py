@@ -8,9 +8,9 @@ from scipy import signal, stats
 from support import DEMO
 
 from emofuse import acoustic_features
-from emofuse.acoustic.features.catalogue import STATISTICS, Family
-from emofuse.acoustic.features.pitch import clean_pitch
-from emofuse.acoustic.features.summaries import summarise
+from emofuse.systems.acoustic.catalogue import STATISTICS, Family
+from emofuse.systems.acoustic.pitch import clean_pitch
+from emofuse.systems.acoustic.summaries import summarise
 
 RATE = 16000
 TIME = np.arange(RATE) / RATE

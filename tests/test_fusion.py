@@ -5,10 +5,10 @@ import pytest
 
 from emofuse.evaluation.metrics import confusion_by_group, uar_of_scores
 from emofuse.evaluation.scores import FoldScores, Scores, margin
-from emofuse.fusion.mlp import fuse_by_mlp
-from emofuse.fusion.rank import RankFusion
-from emofuse.fusion.stacked import Stack
 from emofuse.report.claims import lowest_sufficient_beam
+from emofuse.systems.fusion.mlp import fuse_by_mlp
+from emofuse.systems.fusion.rank import RankFusion
+from emofuse.systems.fusion.stacked import Stack
 
 
 def subsystem(random, labels, separation, scale=1.0):

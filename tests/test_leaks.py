@@ -3,25 +3,26 @@
 import numpy as np
 import pandas as pd
 import pytest
-from support import design_of
+from support import default_word_classifier, design_of, svm_grid
 
-from emofuse.acoustic.search import FoldSearch, fixed_features
-from emofuse.embeddings.probe import fit_probe
 from emofuse.evaluation.metrics import confusion, uar
 from emofuse.evaluation.outcomes import held_out_outcomes
-from emofuse.fusion.early import fuse_early
-from emofuse.fusion.mlp import fuse_by_mlp
-from emofuse.fusion.systems import headline_systems
-from emofuse.linguistic.choice import classify_words
-from emofuse.linguistic.classifiers import ngram_classifier
-from emofuse.linguistic.ngrams import Tokens
-from emofuse.linguistic.sources import WordSource
-from emofuse.study.schema import checked_section
+from emofuse.systems.base import Features, VoiceSystem
+from emofuse.systems.fitting import fit_system
+from emofuse.systems.fusion.early import fuse_early
+from emofuse.systems.fusion.headline import fuse
+from emofuse.systems.fusion.mlp import fuse_by_mlp
+from emofuse.systems.fusion.rank import RankFusion
+from emofuse.systems.fusion.stacked import Stack
+from emofuse.systems.probe.classifier import LayerProbe
+from emofuse.systems.svm.classifier import RankedSvm
+from emofuse.systems.words.choice import classify_words
+from emofuse.systems.words.ngrams import Tokens
+from emofuse.systems.words.sources import WordSource
 
 pytestmark = pytest.mark.filterwarnings("ignore::sklearn.exceptions.ConvergenceWarning")
 SPEAKERS = np.repeat(list("abcdefgh"), 60)
-ACOUSTIC = checked_section(("acoustic",), {"feature_counts": [5, 40], "costs": [1, 10], "gammas": [0.3]})
-WORDS = checked_section(("words",), {})
+SVM = RankedSvm(svm_grid(feature_counts=[5, 40], costs=[1, 10], gammas=[0.3]), seed=0)
 
 
 def corpus(seed=0):
@@ -40,31 +41,25 @@ def corpus(seed=0):
 
 def outcomes(labels, features, texts):
     """Every system's held-out scores and confidences, and the sweep's decisions."""
-    design, groups = design_of(labels, SPEAKERS, count=3, test=["h"]), np.full(60, "g")
-    searches = {
-        name: FoldSearch(fixed_features(features), groups, design, fold, ACOUSTIC, 0)
-        for name, fold in design.folds.items()
-    }
+    design = design_of(labels, SPEAKERS, count=3, test=["h"])
+    table, layers = (
+        Features(features, [("g", str(column)) for column in range(60)]),
+        Features(features.reshape(480, 4, 15)),
+    )
+    acoustic = fit_system(VoiceSystem((), SVM), table, design, list(design.folds))
     tokens, errors = Tokens.of(texts), pd.DataFrame({1: 1 + labels, 2: 2 - labels})
     source = WordSource({1: Tokens.of(text[:2] for text in texts), 2: tokens}, tokens, errors)
-    words = classify_words(
-        design, source, {name: ngram_classifier(name, WORDS) for name in ("salience", "svm", "dmnb")}
-    )
-    subsystems = {
-        "acoustic": {name: search.scores(search.chosen()) for name, search in searches.items()},
+    classifiers = {name: default_word_classifier(name) for name in ("salience", "svm", "dmnb")}
+    words = classify_words(design, source, classifiers)
+    systems = {
+        "acoustic": acoustic.scores,
         "words": words.systems[-1][1],
-        "embedding": {
-            name: fit_probe(features.reshape(480, 4, 15), design, fold)[1] for name, fold in design.folds.items()
-        },
+        "embedding": fit_system(VoiceSystem((), LayerProbe()), layers, design, list(design.folds)).scores,
     }
-    systems, _ = headline_systems(
-        design, subsystems, {"fusion": ["acoustic", "words"], "stacked": list(subsystems)}, "fusion"
-    )
-    table = pd.DataFrame(features, columns=pd.MultiIndex.from_arrays([groups, range(60)]))
-    recipes = {name: search.chosen() for name, search in searches.items()}
-    systems["early"] = fuse_early(design, table, recipes, tokens, ngram_classifier("salience", WORDS), ACOUSTIC, 0)[
-        "early"
-    ]
+    parts = list(systems.values())
+    systems |= {"fusion": fuse(design, RankFusion, parts[:2])[0], "stacked": fuse(design, Stack, parts)[0]}
+    early = fuse_early(design, table, SVM, acoustic.tables["choices"], tokens, classifiers["salience"])
+    systems["early"] = early["early"]
     systems["mlp"] = {
         name: fuse_by_mlp(systems["acoustic"][name], systems["words"][name], labels[fold.training], 0)
         for name, fold in design.folds.items()

@@ -10,7 +10,7 @@ import soundfile
 from support import DEMO, corpus_of, demo_manifest, emofuse, write_study
 
 from emofuse.cli import main
-from emofuse.errors import InputError
+from emofuse.runtime.errors import InputError
 
 
 @pytest.fixture

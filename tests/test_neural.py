@@ -5,12 +5,23 @@ import shutil
 import numpy as np
 import pytest
 import soundfile
-from support import demo_manifest, emofuse, needs_neural, normalise, table, write_study
-from test_predict import assert_agrees
+from support import (
+    assert_agrees,
+    demo_manifest,
+    emofuse,
+    needs_neural,
+    normalise,
+    slow,
+    table,
+    tiny_encoder,
+    write_study,
+)
 
-from emofuse import load_model, neural
-from emofuse.errors import InputError
-from emofuse.neural import locate_model
+from emofuse import load_model
+from emofuse.runtime import hub
+from emofuse.runtime.errors import InputError
+from emofuse.runtime.hub import locate_model
+from emofuse.systems.embedding.extractor import SPEECH_ENCODERS
 
 WHISPER, SENTENCES = "openai/whisper-tiny", "sentence-transformers/all-MiniLM-L6-v2"
 MANIFEST = demo_manifest(speakers=5, each=36).groupby(["speaker", "label"]).head(2).reset_index(drop=True)
@@ -18,7 +29,7 @@ SPEECH = soundfile.read(MANIFEST.path[0], dtype="float32")[0]
 
 
 def test_a_missing_extra_is_explained(monkeypatch):
-    monkeypatch.setattr(neural, "find_spec", lambda name: None)
+    monkeypatch.setattr(hub, "find_spec", lambda name: None)
     with pytest.raises(InputError, match=r"pip install '\.\[neural\]'"):
         locate_model(WHISPER, None)
 
@@ -26,15 +37,15 @@ def test_a_missing_extra_is_explained(monkeypatch):
 @needs_neural
 def test_a_model_of_the_wrong_kind_is_refused():
     with pytest.raises(InputError, match="is a bert model"):
-        locate_model(SENTENCES, neural.SPEECH_ENCODERS)
+        locate_model(SENTENCES, SPEECH_ENCODERS)
 
 
 @needs_neural
 def test_on_a_full_window_the_unpadded_encoder_is_transformers_own():
-    from emofuse.embeddings.encoders import SpeechEncoder
+    from emofuse.systems.embedding.encoders import SpeechEncoder
 
     encoder, samples = SpeechEncoder(locate_model(WHISPER, None), "wide"), np.resize(SPEECH, 30 * 16000)
-    inputs = encoder.extractor(samples, sampling_rate=16000, return_tensors="pt").input_features.to(neural.device())
+    inputs = encoder.extractor(samples, sampling_rate=16000, return_tensors="pt").input_features.to(hub.device())
     expected = [
         state[0].detach().cpu().numpy() for state in encoder.model(inputs, output_hidden_states=True).hidden_states
     ]
@@ -43,7 +54,7 @@ def test_on_a_full_window_the_unpadded_encoder_is_transformers_own():
 
 @needs_neural
 def test_pauses_around_an_utterance_barely_move_its_embedding_and_any_length_works():
-    from emofuse.embeddings.encoders import SpeechEncoder
+    from emofuse.systems.embedding.encoders import SpeechEncoder
 
     encoder = SpeechEncoder(locate_model(WHISPER, None), "wide")
     pause = np.resize(SPEECH[:1400], 32000)
@@ -58,7 +69,7 @@ def test_pauses_around_an_utterance_barely_move_its_embedding_and_any_length_wor
 
 @needs_neural
 def test_a_sentences_embedding_does_not_depend_on_its_batch():
-    from emofuse.embeddings.sentences import SentenceEncoder
+    from emofuse.systems.words.sentence_encoder import SentenceEncoder
 
     encoder, texts = (
         SentenceEncoder(locate_model(SENTENCES, None, with_modules=True)),
@@ -69,9 +80,9 @@ def test_a_sentences_embedding_does_not_depend_on_its_batch():
 
 @needs_neural
 def test_whisper_gives_timed_words_and_none_for_silence_or_noise():
-    from emofuse.recognition.whisper import WhisperDecoder
+    from emofuse.recognisers.whisper.transcriber import Transcriber
 
-    decoder = WhisperDecoder(locate_model(WHISPER, None), "en")
+    decoder = Transcriber(locate_model(WHISPER, None), "en")
     heard = decoder.decode("", np.pad(SPEECH, (32000, 0)), 16000)
     assert (
         len(
@@ -89,18 +100,9 @@ def test_whisper_gives_timed_words_and_none_for_silence_or_noise():
 
 
 @needs_neural
+@slow
 def test_a_study_with_every_neural_part_and_its_saved_model(tmp_path):
-    import transformers
-
-    sizes = {
-        "hidden_size": 32,
-        "num_hidden_layers": 2,
-        "num_attention_heads": 2,
-        "intermediate_size": 32,
-        "conv_dim": [8] * 7,
-    }
-    transformers.Wav2Vec2Model(transformers.Wav2Vec2Config(**sizes)).save_pretrained(tmp_path / "untrained")
-    transformers.Wav2Vec2FeatureExtractor().save_pretrained(tmp_path / "untrained")
+    tiny_encoder(tmp_path / "untrained")
     settings = {
         "embeddings": [WHISPER, "untrained"],
         "recognisers": {"whisper": {"whisper": WHISPER}},
@@ -122,16 +124,16 @@ def test_a_study_with_every_neural_part_and_its_saved_model(tmp_path):
 def test_half_precision_whisper_without_alignment_heads_decodes_and_splits_chinese(tmp_path):
     import transformers
 
-    from emofuse.recognition.whisper import WhisperDecoder
+    from emofuse.recognisers.whisper.transcriber import Transcriber
 
     source = locate_model(WHISPER, None)
     model = transformers.WhisperForConditionalGeneration.from_pretrained(source).half()
     del model.generation_config.alignment_heads
     model.save_pretrained(tmp_path)
     transformers.WhisperProcessor.from_pretrained(source).save_pretrained(tmp_path)
-    decoder = WhisperDecoder(tmp_path, "en")
+    decoder = Transcriber(tmp_path, "en")
     heard = decoder.decode("", SPEECH, 16000)
-    assert heard.words == WhisperDecoder(source, "en").decode("", SPEECH, 16000).words
+    assert heard.words == Transcriber(source, "en").decode("", SPEECH, 16000).words
     assert heard.ends == sorted(heard.ends)
     for text, words in (("我很愤怒。", "我很 愤 怒"), (" It is 3.5, U.S.A.", "It is 3.5 U.S.A")):
         tokens = decoder.processor.tokenizer.encode(text, add_special_tokens=False)
@@ -147,7 +149,7 @@ def test_pickled_weights_are_read_as_plain_tensors_and_never_as_code(tmp_path, d
     (folder := tmp_path / "model").mkdir()
     (folder / "config.json").write_text('{"model_type": "wavlm"}')
     torch.save({"weight": torch.arange(3.0)}, folder / "pytorch_model.bin")
-    converted = locate_model(str(folder), neural.SPEECH_ENCODERS)
+    converted = locate_model(str(folder), SPEECH_ENCODERS)
     assert {path.name for path in converted.iterdir()} == {"config.json", "model.safetensors"}
     assert load_file(converted / "model.safetensors")["weight"].tolist() == [0, 1, 2]
     torch.save({"weight": InputError("any object")}, folder / "pytorch_model.bin")
@@ -165,7 +167,7 @@ def test_a_revision_can_be_named():
 def test_a_sentence_encoders_own_pooling_and_prompt_are_used(tmp_path):
     import transformers
 
-    from emofuse.embeddings.sentences import SentenceEncoder
+    from emofuse.systems.words.sentence_encoder import SentenceEncoder
 
     folder = shutil.copytree(locate_model(SENTENCES, None, with_modules=True), tmp_path / "model")
     (folder / "1_Pooling/config.json").write_text('{"word_embedding_dimension": 384, "pooling_mode": "cls"}')

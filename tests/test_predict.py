@@ -1,19 +1,17 @@
-import io
 import json
 import os
 import shutil
 
 import numpy as np
-import pandas as pd
 import pytest
 import soundfile
 import soxr
-from support import DEMO, QUICK, ROOT, demo_manifest, emofuse, table, write_study
+from support import DEMO, QUICK, ROOT, assert_agrees, demo_manifest, emofuse, printed, table, write_study
 
 from emofuse import load_model
 from emofuse.audio.files import UnreadableError
-from emofuse.errors import InputError
 from emofuse.model.side_inputs import SideInputs
+from emofuse.runtime.errors import InputError
 
 MANIFEST = demo_manifest(speakers=6, each=20)
 TEST = MANIFEST[MANIFEST.split == "test"]
@@ -27,15 +25,6 @@ def studied(folder, manifest, **settings):
     shutil.move(study.parent / "results/small/model", folder / "moved")
     shutil.rmtree(study.parent)
     return folder / "moved", expected
-
-
-def assert_agrees(found, expected):
-    assert list(found.label) == list(expected.predicted)
-    assert list(found.confidence) == pytest.approx(list(expected.confidence), abs=2e-3)
-
-
-def printed(done):
-    return pd.read_csv(io.StringIO(done.stdout), dtype={"label": str, "note": str}).fillna({"label": "", "note": ""})
 
 
 @pytest.fixture(scope="module")
@@ -119,7 +108,7 @@ def test_a_higher_false_alarm_rate_only_adds_alarms(model):
     strict, lax = (model.predict(TEST.path, false_alarm=percent).label == "NEG" for percent in (3, 70))
     assert (strict <= lax).all()
     assert strict.sum() < lax.sum()
-    with pytest.raises(InputError, match="at the least"):
+    with pytest.raises(InputError, match=r"lowest false-alarm rate that \d+ training utterances support is"):
         model.predict(TEST.path, false_alarm=0.01)
 
 

@@ -9,11 +9,12 @@ from support import DATA, ROOT, corpus_of, demo_manifest, needs_data, write_audi
 
 import emofuse
 from emofuse.audio.band import FULL_BAND
-from emofuse.corpus.check import describe_study
+from emofuse.commands.check import describe_study
 from emofuse.corpus.reading import read_corpus
-from emofuse.errors import InputError
 from emofuse.evaluation.folds import assign_folds
+from emofuse.runtime.errors import InputError
 from emofuse.study.load import load_study
+from emofuse.study.settings import FoldSettings
 
 
 def plant(folder, files):
@@ -234,7 +235,7 @@ def test_a_second_corpus_is_the_test_split_and_shared_names_must_be_explained(tm
 def test_folds_can_keep_another_column_whole(tmp_path):
     manifest = demo_manifest(speakers=7)
     corpus = corpus_of(tmp_path, manifest.assign(Session=manifest.speaker.str[1:].astype(int).add(1) // 2))
-    folds = assign_folds(corpus.labels, corpus.details, {"count": 10, "inner": 2, "by": "session"}, 0)
+    folds = assign_folds(corpus.labels, corpus.details, FoldSettings(10, 2, "session"), 0)
     held_out = folds[(folds.inner == -1) & (folds.fold != "all")].merge(corpus.labels)
     assert sorted(map(sorted, held_out.groupby("fold").speaker.unique())) == [
         ["s01", "s02"],

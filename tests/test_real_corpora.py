@@ -3,7 +3,7 @@
 import pytest
 from support import DATA, ROOT, emofuse, needs_data, needs_kaldi, table
 
-from emofuse.recognition.vosk_probe import unknown_words
+from emofuse.recognisers.vosk.probe import unknown_words
 
 pytestmark = [needs_data, needs_kaldi]
 

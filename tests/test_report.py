@@ -13,8 +13,8 @@ from sklearn import metrics
 from support import demo_manifest, emofuse, needs, table, write_study
 
 from emofuse import load_model
-from emofuse.errors import InputError
 from emofuse.report.style import drawable
+from emofuse.runtime.errors import InputError
 
 CLASSES = ["<script>document.title='ran'</script>", "=1+1", "50%_& $x$"]
 SPEAKERS = {"s01": "@SUM(A1)", "s02": "<b>", "s03": "말"}
@@ -110,6 +110,7 @@ def test_a_users_own_feature_is_ranked_and_its_label_column_is_no_feature(result
     ranking = table(results, "feature-ranking")
     assert list(ranking.feature[ranking.group == "mine"]) == ["telling"]
     assert ranking.feature[0] == "telling"
+    assert "Your own features (mine) have joined the system" in (results / "report.html").read_text()
 
 
 def test_with_no_recogniser_to_save_the_final_system_is_the_voice_and_asks_for_what_it_lacks(results):
@@ -132,7 +133,7 @@ def test_users_text_stays_text_in_spreadsheets_and_latex(results):
 
 
 def test_no_figure_has_a_missing_glyph(results):
-    assert not [log for log in results.glob("logs/draw_figure/*.log") if "missing from" in log.read_text()]
+    assert "missing from" not in (results / "logs/draw_figures.log").read_text()
     assert drawable("a\U0010fffd") == "a[U+10FFFD]"
 
 
@@ -146,7 +147,7 @@ def test_the_page_in_a_browser(results, tmp_path):
         "chromium",
         *options.split(),
         f"--user-data-dir={tmp_path / 'profile'}",
-        *["--no-sandbox"] * (os.geteuid() == 0),
+        *(["--no-sandbox"] if os.geteuid() == 0 else []),
     ]
     page = subprocess.run(
         [*command, (tmp_path / "report.html").as_uri()], capture_output=True, text=True, check=True, timeout=120

@@ -2,19 +2,19 @@
 
 import subprocess
 import sys
+from dataclasses import replace
 
 import numpy as np
 import pytest
-from support import DEMO, ROOT, corpus_of, demo_manifest, design_of, emofuse, write_study
+from support import DEMO, ROOT, corpus_of, demo_manifest, design_of, emofuse, planned, svm_grid, write_study
 
-from emofuse.acoustic import search, split
-from emofuse.acoustic.experiments import run_experiments
-from emofuse.acoustic.svm import fit_machines, sampled
 from emofuse.corpus.shards import split_into_shards
-from emofuse.digests import folder_digest
 from emofuse.evaluation.metrics import uar_of_scores
-from emofuse.study.schema import checked_section
-from emofuse.study.stages import Stages
+from emofuse.planning.plan import Plan
+from emofuse.runtime.digests import folder_digest
+from emofuse.systems.svm import search, split
+from emofuse.systems.svm.ensemble import fit_ensemble, sampled
+from emofuse.systems.svm.experiments import run_experiments
 
 
 def clips(speaker, count):
@@ -35,10 +35,11 @@ def test_shards_follow_the_audio_and_most_outlive_a_new_speaker(sizes):
 
 
 @pytest.mark.parametrize(("utterances", "jobs"), [(50, 1), (535, 1), (2000, 3), (9959, 11)])
-def test_every_fold_is_in_one_job(utterances, jobs):
+def test_every_fold_is_in_one_job(tmp_path, utterances, jobs):
     folds = [*map(str, range(1, 11)), "all"]
-    plan = {"shards": ["one"], "folds": folds, "sizes": {"training_utterances": utterances}}
-    batches = Stages({"acoustic": {"experiments": False}}, plan).fold_batches
+    plan = planned(tmp_path, demo_manifest())
+    facts = replace(plan.facts, folds=tuple(folds), training_utterances=utterances)
+    batches = Plan(plan.study, replace(plan.corpus, facts=facts)).fold_batches()
     assert [fold for batch in batches.values() for fold in batch] == folds
     assert len(batches) == jobs
 
@@ -58,19 +59,19 @@ def test_a_bounded_search_fits_on_no_more_rows_than_stated_and_loses_little(monk
     labels = (random.random(2400) < 0.35).astype(int)
     features = (random.normal(size=(2400, 30)) + np.outer(labels, np.arange(30) < 5)).astype(np.float32)
     design = design_of(labels, np.repeat(list("abcdefgh"), 300), test=["g", "h"])
-    fold, settings = design.folds["all"], checked_section(("acoustic",), {"feature_counts": [2, 5, 30]})
+    fold, settings = design.folds["all"], svm_grid(feature_counts=[2, 5, 30])
     rows = []
 
     def counted(points, *others):
         rows.append(len(points))
-        return fit_machines(points, *others)
+        return fit_ensemble(points, *others)
 
     def recall():
         found = search.FoldSearch(search.fixed_features(features), np.full(30, "g"), design, fold, settings, 0)
         return found, uar_of_scores(labels[fold.held_out], found.scores(found.chosen()).held_out.by_class)
 
     exact = recall()[1]
-    monkeypatch.setattr(split, "fit_machines", counted)
+    monkeypatch.setattr(split, "fit_ensemble", counted)
     for name, bound in (("MOST_ROWS", 1000), ("CHOOSING_ROWS", 300), ("ROUGH_ROWS", 100)):
         monkeypatch.setattr(search, name, bound)
     found, bounded = recall()

@@ -9,10 +9,10 @@ from scipy import signal
 from support import DATA, checked, corpus_of, demo_manifest, needs_data, write_study
 
 from emofuse import acoustic_features
-from emofuse.audio.band import FULL_BAND, TELEPHONE_BAND, Passband
-from emofuse.corpus.plan import plan_study
+from emofuse.audio.band import FULL_BAND, TELEPHONE_BAND, Passband, edges_of
 from emofuse.corpus.shards import read_audio, read_shard
-from emofuse.errors import InputError
+from emofuse.planning.building import plan_study
+from emofuse.runtime.errors import InputError
 from emofuse.study.load import load_study
 
 MANIFEST = demo_manifest(speakers=6, each=12).drop(columns="split")
@@ -78,8 +78,8 @@ def test_a_weaker_link_is_noted_and_a_mix_that_tells_nothing_is_not(tmp_path):
 def test_every_system_hears_the_band_that_all_recordings_have(tmp_path, chosen, change, passband):
     corpus, _, plan = plan_study(load_study([write_study(tmp_path, rewritten(tmp_path, chosen, change))]), tmp_path)
     assert corpus.passband == passband
-    *_, (samples, rate) = read_audio(read_shard(tmp_path / f"shards/{plan['shards'][0]}.json"))
-    hertz, power = signal.welch(samples, rate, nperseg=2048, detrend=False)
+    *_, last = read_audio(read_shard(tmp_path / f"shards/{plan.shards[0]}.json"))
+    hertz, power = signal.welch(last.samples, last.rate, nperseg=2048, detrend=False)
     kept = [power[part].mean() > 1e-5 * power.mean() for part in (hertz < 280, (hertz > 3420) & (hertz < 3600))]
     assert kept == [passband.low is None, passband.high is None]
 
@@ -92,6 +92,15 @@ def test_in_the_telephone_band_a_lower_edge_barely_moves_the_features():
         for change in (lambda samples: samples, lambda samples: np.convolve(samples, sharp, "same"))
     )
     assert ((plain - cut).mean() / plain.std()).abs().quantile(0.99) < 0.3
+
+
+@needs_data
+@pytest.mark.parametrize("corpus", ["emodb", "ravdess", "nemo"])
+def test_real_speech_behind_a_high_pass_is_told_from_its_original(corpus):
+    paths = pd.read_csv(DATA / corpus / "manifest.csv").path[::10]
+    clips = [soundfile.read(DATA / corpus / path, dtype="float32")[0] for path in paths]
+    assert np.mean([edges_of(clip, 16000).lacks_lows for clip in clips]) < 0.03
+    assert np.mean([edges_of(np.clip(high_pass(clip), -1, 1), 16000).lacks_lows for clip in clips]) > 0.8
 
 
 @needs_data

@@ -4,7 +4,7 @@ from pathlib import Path
 import pytest
 from support import ROOT, emofuse
 
-from emofuse.errors import InputError
+from emofuse.runtime.errors import InputError
 from emofuse.study.load import load_study
 from emofuse.study.schema import study_schema
 
@@ -13,7 +13,7 @@ SMALLEST = "name: x\ncorpus:\n  path: m.csv\n"
 
 def load(tmp_path, text, overrides=None):
     (tmp_path / "study.yaml").write_text(text, encoding="utf-8")
-    return load_study([tmp_path / "study.yaml"], overrides)
+    return load_study([tmp_path / "study.yaml"], overrides).document
 
 
 def test_a_name_and_a_path_are_enough_and_nothing_leaks_from_the_demo(tmp_path):
@@ -62,12 +62,22 @@ def test_a_model_is_a_name_unless_there_is_such_a_folder(tmp_path):
         ("recognisers: {a: {train: vosk, adaptation: none}}", "`adaptation` means nothing"),
         ("recognisers: {reference: {vosk: m}}", "neither `reference` nor `simulated`"),
         ("recognisers: {a: }", "line 4"),
+        ("systems: {a: {scores: s.csv, classifier: svm}}", "`classifier` means nothing to a system with `scores`"),
+        ("systems: {a: {features: acoustic, grid: {C: [1]}}}", "`grid` needs a `classifier`"),
+        ("systems: {a: {classifier: svm}}", "line 4: `systems.a`: give `features` or `scores`"),
         ("beams: [1", "not valid YAML"),
     ],
 )
 def test_a_mistake_is_named_with_its_line(tmp_path, text, message):
     with pytest.raises(InputError, match=re.escape(message)):
         load(tmp_path, SMALLEST + text)
+
+
+def test_an_estimators_options_are_typed_by_their_spelling(tmp_path):
+    options = "{a: 1, b: 1.0, c: 1e-3, d: None, e: null, f: False, g: balanced, h: [8, 4], i: {NEG: 2}}"
+    study = load(tmp_path, SMALLEST + f"systems: {{a: {{features: acoustic, classifier: a.B, options: {options}}}}}")
+    expected = [1, 1.0, 0.001, None, None, False, "balanced", [8, 4], {"NEG": 2}]
+    assert repr(list(study["systems"]["a"]["options"].values())) == repr(expected)
 
 
 def test_a_name_cannot_leave_the_results_folder(tmp_path):
@@ -77,7 +87,7 @@ def test_a_name_cannot_leave_the_results_folder(tmp_path):
 
 @pytest.mark.parametrize("path", [ROOT / "config.yaml", *ROOT.glob("studies/*.yaml")], ids=lambda path: path.name)
 def test_every_ready_study_is_valid(path):
-    assert load_study([path])["name"] == ("demo" if path.stem == "config" else path.stem)
+    assert load_study([path]).name == ("demo" if path.stem == "config" else path.stem)
 
 
 def keys_and_defaults(schema, prefix=""):

@@ -7,14 +7,10 @@ from sklearn.base import clone
 from sklearn.feature_extraction.text import CountVectorizer, TfidfVectorizer
 from sklearn.model_selection import cross_val_score
 from sklearn.svm import LinearSVC
-from support import needs_weka, weka
+from support import default_word_classifier, needs_weka, weka
 
 from emofuse import BagOfWordsSVM, DMNBClassifier, SalienceClassifier
-from emofuse.linguistic.classifiers import ngram_classifier
-from emofuse.linguistic.ngrams import Tokens, Vocabulary
-from emofuse.study.schema import checked_section
-
-SETTINGS = checked_section(("words",), {})
+from emofuse.systems.words.ngrams import Tokens, Vocabulary
 
 
 def sentences(count, classes=2, seed=0):
@@ -58,10 +54,10 @@ def test_salience_with_confidences_by_hand():
 
 @pytest.mark.parametrize("name", ["salience", "svm", "dmnb"])
 def test_an_empty_utterance_has_an_answer_and_the_lowest_confidence(name):
-    classifier = ngram_classifier(name, SETTINGS)
+    classifier = default_word_classifier(name)
     for texts in (["a", "b", "b", ""], [""] * 4):
-        (counts,) = classifier.vectorise([Tokens.of(map(str.split, texts))])
-        scores = classifier.fit(counts, np.array([0, 1, 1, 1]), 2).scores(counts)
+        ngrams, (counts,) = classifier.vectorise([Tokens.of(map(str.split, texts))])
+        scores = classifier.fit(ngrams, counts, np.array([0, 1, 1, 1]), 2).scores_of(counts)
         assert np.isfinite(scores.by_class).all()
         assert (scores.confidence[-1], scores.confidence.min()) == (0, 0)
     assert SalienceClassifier().fit(["a", "b", "b"], ["x", "y", "y"]).predict(["", "new"]).tolist() == ["y", "y"]
@@ -69,12 +65,18 @@ def test_an_empty_utterance_has_an_answer_and_the_lowest_confidence(name):
 
 @pytest.mark.parametrize("name", ["salience", "svm", "dmnb"])
 def test_a_shared_vocabulary_teaches_a_model_nothing(name):
-    (texts, labels), classifier = sentences(80), ngram_classifier(name, SETTINGS)
-    training, new = Tokens.of(map(str.split, texts)), Tokens.of([["w1", "unseen", "w2"], ["w3", "w0", "other"]])
-    vocabulary = Vocabulary.of(training, classifier.order)
-    alone = classifier.fit(vocabulary.counts(training), labels, 2).scores(vocabulary.counts(new))
-    fitted, scored = classifier.vectorise([training, new])
-    np.testing.assert_allclose(classifier.fit(fitted, labels, 2).scores(scored).by_class, alone.by_class)
+    (texts, labels), classifier = sentences(80), default_word_classifier(name)
+    training = Tokens.of(map(str.split, texts))
+    new = Tokens.of([["w1", "unseen", "w2"], ["w3", "w0", "other"], ["unseen", "other"]])
+    own, (counts,) = classifier.vectorise([training])
+    alone = classifier.fit(own, counts, labels, 2).scores(new)
+    shared, (counts, scored) = classifier.vectorise([training, new])
+    fitted = classifier.fit(shared, counts, labels, 2)
+    for scores in (fitted.scores_of(scored), fitted.without_unseen(training).scores(new)):
+        np.testing.assert_allclose(scores.by_class, alone.by_class)
+        np.testing.assert_allclose(scores.confidence, alone.confidence)
+    assert alone.confidence[-1] == 0
+    assert "unseen" not in fitted.without_unseen(training).ngrams.vocabulary.words
 
 
 @needs_weka

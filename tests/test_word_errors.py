@@ -8,12 +8,13 @@ import pytest
 from support import count_errors, needs_sclite
 
 from emofuse.audio.clips import Clip
-from emofuse.errors import InputError
 from emofuse.evaluation.folds import assign_folds
 from emofuse.evaluation.metrics import nce
-from emofuse.recognition.imported import read_imported
-from emofuse.recognition.simulation import simulate
-from emofuse.recognition.word_errors import word_errors
+from emofuse.recognisers.imported.reading import HypothesisFile
+from emofuse.recognisers.simulated import simulate
+from emofuse.recognisers.word_errors import word_errors
+from emofuse.runtime.errors import InputError
+from emofuse.study.settings import FoldSettings
 from emofuse.text.alignment import align_texts
 from emofuse.text.spelling import Spelling
 
@@ -88,7 +89,7 @@ def made_up_corpus():
     texts = [" ".join([f"own{who}", *(f"w{word}" for word in random.integers(500, size=7))]) for who in speakers]
     rows = pd.DataFrame({"id": map(str, range(1500)), "text": texts, "speaker": speakers, "test": speakers == 5})
     labelled = rows.assign(label=random.choice(["a", "b"], 1500))
-    return rows, assign_folds(labelled, rows[["id"]], {"count": 5, "inner": 2, "by": "speaker"}, 0)
+    return rows, assign_folds(labelled, rows[["id"]], FoldSettings(5, 2, "speaker"), 0)
 
 
 def simulated(rows, folds, accuracy):
@@ -116,7 +117,7 @@ def test_simulated_errors_take_no_word_from_those_who_are_held_out():
 
 def imported(path, text, ids=("a", "b"), skipped=(), clips=(), encoding="utf-8", **settings):
     path.write_text(text, encoding=encoding)
-    found, outside = read_imported({"hypotheses": path, "missing_as_empty": False} | settings, ids, skipped, clips)
+    found, outside = HypothesisFile(path, **settings).read(ids, skipped, clips)
     return [each.normalised(Spelling()) for each in found], outside
 
 

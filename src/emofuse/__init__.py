@@ -7,13 +7,14 @@ __version__ = "0.2.0"
 
 # Loaded on first use, so that a job pays only for the libraries that it needs.
 _PUBLIC = {
-    "acoustic_features": "emofuse.acoustic.features.named",
-    "aibo_chunk_label": "emofuse.corpus.aibo",
+    "acoustic_features": "emofuse.systems.acoustic.named",
+    "aibo_chunk_label": "emofuse.corpus.layouts.aibo",
     "load_model": "emofuse.model.loading",
-    "BagOfWordsSVM": "emofuse.linguistic.estimators",
-    "DMNBClassifier": "emofuse.linguistic.estimators",
-    "GainRatioSelector": "emofuse.acoustic.selector",
-    "SalienceClassifier": "emofuse.linguistic.estimators",
+    "BagOfWordsSVM": "emofuse.systems.words.estimators",
+    "DMNBClassifier": "emofuse.systems.words.estimators",
+    "GainRatioSelector": "emofuse.systems.svm.selector",
+    "SalienceClassifier": "emofuse.systems.words.estimators",
+    "SNAKEFILE": "emofuse.runtime.locations",
 }
 
 __all__ = list(_PUBLIC)

@@ -7,8 +7,8 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from emofuse import __version__
-from emofuse.errors import InputError
-from emofuse.startup import tune_process
+from emofuse.runtime.errors import InputError
+from emofuse.runtime.startup import tune_process
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
@@ -79,20 +79,20 @@ def _parser() -> argparse.ArgumentParser:
 def _predict(options: argparse.Namespace, _: list[str]) -> int:
     # One utterance is too small a job for several BLAS threads, which only wait for each other.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
-    from emofuse.model.command import predict
+    from emofuse.commands.predict import predict
 
     return predict(options)
 
 
 def _run(options: argparse.Namespace, snakemake_options: list[str]) -> int:
-    from emofuse.launch import run_study
+    from emofuse.commands.run import run_study
 
     return run_study(options.study, snakemake_options)
 
 
 def _check(options: argparse.Namespace, _: list[str]) -> int:
-    from emofuse.corpus.check import describe_study
-    from emofuse.locations import study_file
+    from emofuse.commands.check import describe_study
+    from emofuse.runtime.locations import study_file
     from emofuse.study.load import load_study
 
     print(describe_study(load_study([study_file(options.study)])))

@@ -1,34 +1,28 @@
-# The study, and the few helpers that every stage's rules use.
+# The study, and its plan.
 
-import json
 import os
-import shlex
 import sys
 from contextlib import contextmanager
 from functools import cache
 from pathlib import Path
 
-PROJECT = Path(workflow.basedir)
+PROJECT = Path(str(workflow.current_basedir)).parents[1]
 # A checkout runs its own code, here and in every job, whichever emofuse is installed.
 if (PROJECT / "src/emofuse").is_dir():
     sys.path.insert(0, str(PROJECT / "src"))
     os.environ.update(PYTHONPATH=os.pathsep.join(filter(None, [sys.path[0], os.getenv("PYTHONPATH")])))
-# Snakemake puts the interpreter's path into shell commands unquoted.
-sys.executable = shlex.quote(sys.executable)
 
-from emofuse.corpus.watch import corpus_version
-from emofuse.digests import code_digest, file_digest
-from emofuse.errors import InputError
-from emofuse.locations import DEMO_STUDY, PACKAGE, cache_folder
-from emofuse.report.catalogue import TABLES, figure_names, table_names, tables_of_figure
-from emofuse.runs import join_run
-from emofuse.runtime.owner import check_owner
-from emofuse.runtime.snakemake_internals import keep_provenance_with, redirect_targets
-from emofuse.study.load import load_study
-from emofuse.study.stages import REFERENCE, SIMULATED, Stages, planning_settings
-from emofuse.study.systems import NORMALISED, Systems
+from emofuse.planning.corpus_plan import CorpusPlan
+from emofuse.planning.plan import Plan
+from emofuse.planning.watch import corpus_version
+from emofuse.runtime import snakemake_internals as internals
+from emofuse.runtime.errors import InputError
+from emofuse.runtime.locations import DEMO_STUDY, cache_folder
+from emofuse.runtime.runs import join_run
+from emofuse.study.load import load_study, typed_study
 
 os.environ.setdefault("MPLCONFIGDIR", str(cache_folder() / "matplotlib"))
+internals.quote_interpreter()
 
 
 @contextmanager
@@ -40,86 +34,61 @@ def explained():
 
 
 # There is no `configfile:` directive, since Snakemake would merge the demo's settings into every study.
+IS_MAIN = internals.is_main_workflow(workflow, PROJECT / "Snakefile")
 with explained():
-    SETTINGS = (workflow.remote_exec and join_run()) or load_study(
-        workflow.overwrite_configfiles or [DEMO_STUDY], workflow.config_settings.config
-    )
+    if not IS_MAIN:
+        STUDY_FILES, STUDY = [internals.main_snakefile(workflow)], load_study([], config)
+    elif internals.is_cluster_job(workflow) and (RUNNING := join_run()):
+        STUDY_FILES, STUDY = [], typed_study(RUNNING[-1])
+    else:
+        STUDY_FILES, OVERRIDES = internals.command_line_settings(workflow)
+        STUDY_FILES = STUDY_FILES or [DEMO_STUDY]
+        STUDY = load_study(STUDY_FILES, OVERRIDES)
 
-STUDY = Path("results") / SETTINGS["name"]
-ENVIRONMENT = str(PROJECT / "envs/emofuse.yaml")
-STUDY_FILES = [Path(file) for file in workflow.overwrite_configfiles or [DEMO_STUDY]]
-if not workflow.remote_exec:
-    with explained():
-        check_owner(STUDY, STUDY_FILES, SETTINGS)
-# These folders may hold the user's own files too, so no rule has one as its output.
-keep_provenance_with(
-    STUDY, {"save_model": "model", "publish": "latex", "export_recogniser": "recognisers/{recogniser}"}
-)
-redirect_targets(
-    workflow,
-    {STUDY / "model": STUDY / "model/model.json", STUDY / "latex": STUDY / "report.html"}
-    | {STUDY / f"recognisers/{name}": STUDY / f"recognisers/{name}/am/final.mdl" for name in SETTINGS["recognisers"]},
-)
+RESULTS = Path("results") / STUDY.name
 
 
 wildcard_constraints:
-    adaptation="[a-z]+",
     beam=r"[\d.e-]+|inf",
+    extractor=r"[0-9a-f]{16}",
     folds=r"(\d+-)?(\d+|all)",
     model=r"[0-9a-f]{16}",
-    recogniser=rf"(?!{SIMULATED}/)[\w-]+",
+    searcher=r"[0-9a-f]{16}",
     shard=r"[0-9a-f]{16}",
     source=r"[\w-]+",
-    speakers="[a-z]+",
+    system=r"[\w.-]+",
 
 
-def code(script):
-    return code_digest(PROJECT / f"workflow/scripts/{script}.py")
-
-
-def log_file(name):
-    return STUDY / f"logs/{name}.log"
-
-
-def timing_file(name):
-    return STUDY / f"timings/{name}.tsv"
-
-
-def table(name):
-    """CPU times differ from run to run, so they are kept apart from the tables, which do not."""
-    return STUDY / ("tables" if name in TABLES else "timings") / f"{name}.csv"
-
-
-def tables(*names):
-    return {name.replace("-", "_"): report(table(name), category=TABLES[name].section) for name in names}
-
-
-def stages():
-    """What the study runs. Until the corpus has been read, this makes Snakemake read it first."""
-    if not workflow.remote_exec:  # a cluster's job has no checkpoint in its graph
+def plan():
+    """Until the corpus has been read, this makes Snakemake read it first."""
+    if not internals.is_cluster_job(workflow):
         checkpoints.read_corpus.get()
-    return stored_stages()
+    return stored_plan()
 
 
-def stored_stages():
-    """None in a dry run on a new corpus."""
-    plan = Path(rules.read_corpus.output.plan)
-    return stages_of(plan, plan.stat().st_mtime_ns) if plan.exists() else None
+def stored_plan():
+    file = Path(rules.read_corpus.output.plan)
+    return plan_in(file, file.stat().st_mtime_ns)
 
 
 @cache
-def stages_of(plan, version):
-    return Stages(SETTINGS, json.loads(plan.read_bytes()))
+def plan_in(file, version):
+    return Plan(STUDY, CorpusPlan.read(file))
+
+
+def planned(choose):
+    """An input that depends on the plan: `choose` takes the plan and the wildcards."""
+    return lambda wildcards: choose(plan(), wildcards)
 
 
 def after_planning(files):
     """Snakemake then judges the jobs behind `files` by what the corpus rule changed, not by its having run.
 
-    A rule with a parameter that depends on the plan needs an input that does, such as this.
+    Every rule has an input that waits for the plan, as this does.
     """
-    return lambda wildcards: stages() and files
+    return planned(lambda *_: files)
 
 
-def planned(choose):
-    """An input or parameter that depends on the plan: `choose` takes the stages and the wildcards."""
-    return lambda wildcards: choose(stages(), wildcards)
+def corpus_state(wildcards):
+    """Looking at every file is no work for each job on a cluster."""
+    return internals.is_cluster_job(workflow) or corpus_version(Path(rules.read_corpus.output.plan).parent)

@@ -2,32 +2,28 @@
 
 from emofuse.demo.speakers import RECOGNISER_SPEAKERS, STUDY_SPEAKERS
 
-DEMO_BUILD = STUDY / "build"
+DEMO_BUILD = RESULTS / "build"
+SPOKEN = DEMO_BUILD / "spoken/{speaker}"
 
 
-rule speak_lines:
+use rule job as speak_lines with:
     output:
-        lines=directory(DEMO_BUILD / "spoken/{speaker}"),
+        lines=directory(SPOKEN),
     log:
         log_file("speak_lines/{speaker}"),
     benchmark:
         timing_file("speak_lines/{speaker}")
-    conda:
-        ENVIRONMENT
-    threads: 1
+    localrule: True
     resources:
-        mem_mb=memory,
-        runtime=minutes,
+        **asks_for(Needs(1000, 5)),
     params:
-        code=code("speak_lines"),
-    script:
-        "../scripts/speak_lines.py"
+        **runs("speak_lines"),
 
 
-rule assemble_demo:
+use rule job as assemble_demo with:
     input:
-        study=expand(rules.speak_lines.output.lines, speaker=STUDY_SPEAKERS),
-        recogniser=expand(rules.speak_lines.output.lines, speaker=RECOGNISER_SPEAKERS),
+        study=expand(SPOKEN, speaker=STUDY_SPEAKERS),
+        recogniser=expand(SPOKEN, speaker=RECOGNISER_SPEAKERS),
     output:
         corpus=directory(DEMO_BUILD / "corpus"),
         recogniser_corpus=directory(DEMO_BUILD / "recogniser-corpus"),
@@ -36,44 +32,36 @@ rule assemble_demo:
         log_file("assemble_demo"),
     benchmark:
         timing_file("assemble_demo")
-    conda:
-        ENVIRONMENT
-    threads: 1
-    resources:
-        mem_mb=memory,
-        runtime=minutes,
+    localrule: True
     params:
-        code=code("assemble_demo"),
-    script:
-        "../scripts/assemble_demo.py"
+        **runs("assemble_demo"),
 
 
-use rule train_vosk as train_demo_model with:
+use rule job as train_demo_model with:
     input:
-        training=rules.assemble_demo.output.utterances,
-        programs=KALDI,
+        training=DEMO_BUILD / "recogniser-corpus.json",
+        kaldi=ancient(KALDI),
     output:
         model=directory(DEMO_BUILD / "vosk"),
     log:
         log_file("train_demo_model"),
     benchmark:
         timing_file("train_demo_model")
+    resources:
+        **asks_for(Needs(800, 5)),
+    params:
+        **runs("train_demo_model", kaldi=Kaldi.of(STUDY.kaldi), seed=STUDY.seed),
 
 
-rule rebuild_demo:
-    """Put both in `resources/demo/`. They are not outputs, or running the demo would rebuild them."""
+# Put both in `resources/demo/`. They are not outputs, or running the demo would rebuild them.
+use rule job as rebuild_demo with:
     input:
-        corpus=rules.assemble_demo.output.corpus,
-        vosk=rules.train_demo_model.output.model,
+        corpus=DEMO_BUILD / "corpus",
+        vosk=DEMO_BUILD / "vosk",
     log:
         log_file("rebuild_demo"),
-    conda:
-        ENVIRONMENT
-    threads: 1
-    resources:
-        mem_mb=memory,
-        runtime=minutes,
+    benchmark:
+        timing_file("rebuild_demo")
+    localrule: True
     params:
-        target={"folder": str(PROJECT / "resources/demo")},
-    script:
-        "../scripts/rebuild_demo.py"
+        **runs("rebuild_demo", folder=str(PROJECT / "resources/demo")),

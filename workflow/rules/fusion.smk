@@ -1,86 +1,67 @@
 # Fusion. Apart from the early kind, it reads the subsystems' scores and refits nothing beneath it.
 
+from emofuse.systems.registry import FUSIONS
 
-rule fuse:
-    """The headline systems: the subsystems, their fusion, and the final one."""
+
+# The headline systems: the subsystems, their fusion, and the final one.
+use rule job as fuse with:
     input:
         **DESIGN,
-        voice=planned(lambda stages, _: voice_files(stages, "")),
-        voice_choices=planned(lambda stages, _: voice_files(stages, ".choices")),
-        words=per_source(rules.classify_words.output.scores, lambda stages: stages.real_sources[:1]),
-        word_choices=per_source(rules.classify_words.output.choices, lambda stages: stages.real_sources[:1]),
+        voice=every_voice_file(".parquet"),
+        findings=every_voice_file(".findings.zip"),
+        words=per_source(f"{WORDS_FIT}.parquet", lambda plan: plan.real_sources[:1]),
+        word_choices=per_source(f"{WORDS_FIT}.choices.parquet", lambda plan: plan.real_sources[:1]),
     output:
         **tables("choices"),
-        scores=STUDY / "scores/systems.parquet",
-        chosen=STUDY / "scores/choices.parquet",
+        scores=SYSTEMS,
+        decider=DECIDER,
     log:
         log_file("fuse"),
     benchmark:
         timing_file("fuse")
-    conda:
-        ENVIRONMENT
-    threads: 1
-    resources:
-        mem_mb=memory,
-        runtime=minutes,
     params:
-        fusions=planned(lambda stages, _: Systems(stages).fusions),
-        final=planned(lambda stages, _: stages.plan["final"]),
-        notes=NOTES,
-        code=code("fuse"),
-    script:
-        "../scripts/fuse.py"
+        **runs(
+            "fuse",
+            lineup=lambda plan, _: plan.lineup,
+            modules=FUSIONS.values(),
+            target=lambda plan, _: plan.facts.target,
+            notes=notes,
+        ),
 
 
-rule compare_fusions:
-    """The voice with each word system of one source, by each method and at each beam."""
+# The voice with each word system of one source, by each method and at each beam.
+use rule job as compare_fusions with:
     input:
         **DESIGN,
-        acoustic=per_batch(rules.fit_acoustic.output.scores),
-        words=rules.classify_words.output.scores,
-        early=planned(lambda stages, wildcards: early_fusion_files(stages, [wildcards.source])),
+        acoustic=planned(lambda plan, _: voice_files(plan, ACOUSTIC, ".parquet")),
+        words=f"{WORDS_FIT}.parquet",
+        early=planned(lambda plan, wildcards: early_fusion_files(plan, [wildcards.source])),
     output:
-        measures=STUDY / "scores/fusion/{source}.parquet",
+        measures=FUSION_MEASURES,
     log:
         log_file("compare_fusions/{source}"),
     benchmark:
         timing_file("compare_fusions/{source}")
-    conda:
-        ENVIRONMENT
-    threads: 1
     resources:
-        mem_mb=memory,
-        runtime=minutes,
+        **asks_for(lambda plan, wildcards: needs.word_sweep(plan, wildcards.source)),
     params:
-        seed=SETTINGS["seed"],
-        code=code("compare_fusions"),
-    script:
-        "../scripts/compare_fusions.py"
+        **runs("compare_fusions", seed=STUDY.seed),
 
 
-rule fuse_early:
-    """One SVM on the acoustic features and a few of salience. It is here so that acoustics never waits for words."""
+# One SVM on the acoustic features and a few of salience. It is apart so that acoustics never waits for words.
+use rule job as fuse_early with:
     input:
         **DESIGN,
-        features=FEATURES,
-        choices=STUDY / "scores/acoustic/fold-{folds}.choices.parquet",
-        words=planned(lambda stages, wildcards: widest_words(stages, wildcards.source)),
+        features=planned(lambda plan, _: feature_files(plan, plan.lineup.voice[ACOUSTIC].extractors)),
+        findings=expand(f"{VOICE_FIT}.findings.zip", system=ACOUSTIC, allow_missing=True),
+        words=planned(lambda plan, wildcards: word_files(plan, wildcards.source)[-1]),
     output:
-        scores=STUDY / "scores/fusion/{source}/early-{folds}.parquet",
+        scores=EARLY_FUSION,
     log:
         log_file("fuse_early/{source}-{folds}"),
     benchmark:
         timing_file("fuse_early/{source}-{folds}")
-    conda:
-        ENVIRONMENT
-    threads: 1
     resources:
-        mem_mb=memory,
-        runtime=minutes,
+        **asks_for(lambda plan, wildcards: needs.early_fusion(plan, wildcards.folds)),
     params:
-        settings=SVM_SETTINGS,
-        words={"salience": SETTINGS["words"]["salience"]},
-        seed=SETTINGS["seed"],
-        code=code("fuse_early"),
-    script:
-        "../scripts/fuse_early.py"
+        **runs("fuse_early", system=lambda plan, _: plan.lineup.voice[ACOUSTIC], salience=salience),

@@ -1,125 +1,116 @@
-# Which files a job needs, where that depends on the plan.
+# The files that pass between stages, and which of them a job needs where that depends on the plan.
+
+from emofuse.recognisers.kaldi.install import Kaldi
+from emofuse.report.catalogue import TABLES
+from emofuse.runtime.kinds import parts_of
+from emofuse.runtime.located import ModelFolder
+from emofuse.runtime.plain import identity
+from emofuse.study.names import ACOUSTIC, REFERENCE, WORDS, beam_name
+from emofuse.systems.acoustic.catalogue import GROUPS
+
+CORPUS = {
+    name: RESULTS / f"corpus/{name}.parquet"
+    for name in ("audio", "transcripts", "labels", "details", "skipped", "folds")
+}
+DESIGN = {"labels": after_planning(CORPUS["labels"]), "folds": CORPUS["folds"]}
+KALDI = RESULTS / "models/kaldi-installed"
+MODEL = RESULTS / "models/{model}"
+SEARCH = RESULTS / "searches/{searcher}/{shard}-beam-{beam}"
+HYPOTHESES = RESULTS / "hypotheses/{source}/beam-{beam}"
+WORD_ERRORS = RESULTS / "word-errors/{source}"
+FEATURES = RESULTS / "features/{extractor}/{shard}.npz"
+FEATURE_GROUPS = {group: RESULTS / f"features/{group}.parquet" for group in GROUPS}
+SENTENCES = RESULTS / "features/sentences/{source}/beam-{beam}.npz"
+VOICE_FIT = RESULTS / "scores/voice/{system}/fold-{folds}"
+WORDS_FIT = RESULTS / "scores/words/{source}"
+EARLY_FUSION = RESULTS / "scores/fusion/{source}/early-{folds}.parquet"
+FUSION_MEASURES = RESULTS / "scores/fusion/{source}.parquet"
+SYSTEMS = RESULTS / "scores/systems.parquet"
+DECIDER = RESULTS / "scores/final.npz"
+ACCURACY = RESULTS / "scores/accuracy.parquet"
+DRAWN = RESULTS / "scores/figures"
+EXPORTED = RESULTS / "recognisers/{source}/am/final.mdl"
 
 
-def per_source(pattern, sources=lambda stages: stages.sources):
-    return planned(lambda stages, _: [str(pattern).format(source=source) for source in sources(stages)])
+def table(name):
+    return RESULTS / ("tables" if name in TABLES else "timings") / f"{name}.csv"
+
+
+def tables(*names):
+    return {name.replace("-", "_"): report(table(name), category=TABLES[name].section) for name in names}
+
+
+def per_source(pattern, sources=lambda plan: plan.sources):
+    return planned(lambda plan, _: expand(pattern, source=sources(plan)))
 
 
 def shard_file(wildcard):
     """A shard is named by its content, so its date means nothing."""
-    return ancient(planned(lambda _, wildcards: STUDY / f"corpus/shards/{wildcards[wildcard]}.json"))
+    return ancient(planned(lambda _, wildcards: RESULTS / f"corpus/shards/{wildcards[wildcard]}.json"))
 
 
-def hypothesis_files(source, beams):
+def trained_models(settings):
+    """A ready model is no input, since its content is among the settings."""
+    return expand(MODEL, model=sorted({each.digest for each in parts_of(settings, ModelFolder) if each.trained}))
+
+
+def kaldi_for(choose):
+    return ancient(planned(lambda plan, wildcards: [KALDI] if any(parts_of(choose(plan, wildcards), Kaldi)) else []))
+
+
+def word_files(plan, source):
+    """For each beam."""
     if source == REFERENCE:
-        return []
-    return [STUDY / f"hypotheses/{source}/beam-{beam}.parquet" for beam in beams]
+        return [CORPUS["transcripts"]]
+    return expand(f"{HYPOTHESES}.parquet", source=source, beam=list(map(beam_name, plan.beams(source))))
 
 
-def widest_words(stages, source):
-    return (hypothesis_files(source, stages.beams(source)) or [STUDY / "corpus/transcripts.parquet"])[-1]
+def widest_words(sources):
+    return planned(lambda plan, _: [word_files(plan, source)[-1] for source in sources(plan)])
 
 
-def of_recogniser(choose):
-    """`choose` takes the recogniser's settings and its part of the plan."""
+def feature_files(plan, extractors):
+    return [
+        file for each in extractors for file in expand(FEATURES, extractor=identity(each), shard=plan.shards_of(each))
+    ]
+
+
+def voice_files(plan, system, suffix):
+    return expand(f"{VOICE_FIT}{suffix}", system=system, folds=plan.fold_batches(system))
+
+
+def early_fusion_files(plan, sources):
+    fused = [source for source in sources if source in plan.early_fusion_sources]
+    return expand(EARLY_FUSION, source=fused, folds=plan.fold_batches())
+
+
+def study_outputs(plan, _):
+    published = [RESULTS / "report.html", RESULTS / "summary.txt", RESULTS / "model/model.json"]
+    return [*published, *expand(EXPORTED, source=plan.exported), *(FEATURE_GROUPS.values() if plan.has_audio else ())]
+
+
+def searched(suffix):
     return planned(
-        lambda stages, w: choose(SETTINGS["recognisers"][w.recogniser], stages.plan["recognisers"][w.recogniser])
+        lambda plan, wildcards: [
+            f"{SEARCH}{suffix}".format(searcher=searcher, shard=shard, beam=wildcards.beam)
+            for _, searcher, shard in plan.searches(wildcards.source)
+        ]
     )
 
 
-def model_folder(recogniser, model):
-    """Where a trained model is. A ready one is no input, since it is named by its files' content."""
-    planned_part = stages().plan["recognisers"][recogniser]
-    return [] if planned_part["folder"] else [STUDY / f"models/{planned_part['kind']}/{model}"]
-
-
-def ready_model(wildcards, input):
-    """Snakemake does not track a parameter that takes `input`, so moving a model decodes nothing."""
-    return stages().plan["recognisers"][wildcards.recogniser]["folder"]
-
-
-def background_model(wildcards):
-    for planned_part in stages().plan["recognisers"].values():
-        if wildcards.model in planned_part["models"] and planned_part["background"]:
-            return [STUDY / f"models/gmm/{planned_part['background']}"]
-    return []
-
-
-def decoded_shards(wildcards):
-    kind = stages().kind(wildcards.recogniser)
-    folder = STUDY / f"hypotheses/{wildcards.recogniser}/shards"
-    if kind in ("imported", "gmm"):
-        return [folder / ("imported.json" if kind == "imported" else f"gmm-beam-{wildcards.beam}.json")]
-    return per_decoding(f"{folder}/{kind}-{{model}}-{{shard}}-beam-{{beam}}.json")(wildcards)
-
-
-def per_decoding(pattern):
-    """A file for each shard that the recogniser decodes. The pattern may name the shard's model, and any setting."""
-
-    def files(stages, wildcards):
-        models = stages.plan["recognisers"][wildcards.recogniser]["models"]
-        named = SETTINGS["recognisers"][wildcards.recogniser] | dict(wildcards.items())
-        return [str(pattern).format(**named, model=model, shard=shard) for model in models for shard in models[model]]
-
-    return planned(files)
-
-
-def per_batch(pattern):
-    return planned(lambda stages, _: expand(pattern, folds=stages.fold_batches, system="acoustic"))
-
-
-def early_fusion_files(stages, sources):
-    fused = [source for source in sources if source in stages.early_fusion_sources]
-    return expand(rules.fuse_early.output.scores, source=fused, folds=stages.fold_batches)
-
-
-def voice_files(stages, ending):
-    """The scores or the choices of every system that listens to the voice."""
-    systems = Systems(stages)
+def sentence_files(plan, wildcards):
+    sources = dict.fromkeys(each for each in (wildcards.source, REFERENCE) if each in plan.sources)
     return [
-        STUDY / f"scores/{name}/{part}{ending}.parquet"
-        for name in systems.voice + systems.normalised
-        for part in ([f"fold-{batch}" for batch in stages.fold_batches] if name.startswith("acoustic") else ["folds"])
+        file
+        for source in (sources if plan.corpus.sentences else ())
+        for file in expand(SENTENCES, source=source, beam=list(map(beam_name, plan.beams(source))))
     ]
 
 
-def embedding_shards(stages, systems):
-    digests = {
-        stages.plan["pretrained"][Systems(stages).embeddings[name.removesuffix(NORMALISED)]]["digest"]
-        for name in systems
-    }
-    return [
-        STUDY / f"features/embeddings/{digest}/{shard}.npz"
-        for digest in sorted(digests)
-        for shard in stages.plan["shards"]
-    ]
+def every_voice_file(suffix):
+    return planned(lambda plan, _: [file for name in plan.lineup.voice for file in voice_files(plan, name, suffix)])
 
 
-def sentence_files(stages, sources, widest_only=False):
-    if "encoder" not in SETTINGS["words"]:
-        return []
-    folder = STUDY / "features/sentences" / stages.plan["pretrained"][SETTINGS["words"]["encoder"]]["digest"]
-    return [
-        folder / f"{source}/beam-{beam}.npz"
-        for source in sources
-        for beam in stages.beams(source)[-1 if widest_only else 0 :]
-    ]
-
-
-def pretrained_folder(wildcards, input):
-    """Like `ready_model`, this is not tracked."""
-    return next(each["folder"] for each in stages().plan["pretrained"].values() if each["digest"] == wildcards.model)
-
-
-def if_final_has(kind, choose):
-    """Inputs that the saved model needs only if its system has a part of this kind."""
-
-    def files(stages, _):
-        parts = [name for name in Systems(stages).final_parts if name.startswith(kind)]
-        return choose(stages, parts) if parts else []
-
-    return planned(files)
-
-
-def final_recogniser(stages, name):
-    return model_folder(name, stages.plan["recognisers"][name]["final"]) if name in stages.trained else []
+def final_states(plan, _):
+    words = expand(f"{WORDS_FIT}.npz", source=plan.real_sources[:1])
+    return [(words if name == WORDS else voice_files(plan, name, ".npz"))[-1] for name in plan.lineup.final_parts]

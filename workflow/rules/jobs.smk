@@ -1,45 +1,49 @@
-# Where jobs run, what they ask for, and what becomes of those of a killed run.
+# A rule's log, parameters and resources.
 
-from emofuse.runs import begin_run
-from emofuse.runtime.owner import record_owner
-from emofuse.runtime.snakemake_internals import calm_scheduler, hide_settings_from_jobs
-from emofuse.study.needs import request
-
-
-# Downloads, and what takes less time than a cluster's queue, stay on the submitting node.
-localrules:
-    all,
-    read_corpus,
-    install_kaldi,
-    gather_hypotheses,
-    import_hypotheses,
-    simulate_errors,
-    score_words,
-    score_language_models,
-    tabulate_ranking,
-    tabulate_acoustic,
-    tabulate_fusion,
-    tabulate_cost,
-    draw_figure,
-    publish,
-    export_recogniser,
-    speak_lines,
-    assemble_demo,
-    rebuild_demo,
+from emofuse.planning import needs
+from emofuse.runtime.needs import Needs
+from emofuse.runtime.versions import job_version
 
 
-def take_over_study():
-    """Wait for what is left of an interrupted run."""
-    with explained():
-        begin_run(STUDY, SETTINGS)
-        record_owner(STUDY, STUDY_FILES, SETTINGS)
-    hide_settings_from_jobs(workflow)
-    calm_scheduler(workflow)
+def log_file(name):
+    return RESULTS / f"logs/{name}.log"
 
 
-def memory(wildcards, rulename, attempt):
-    return request(rulename, dict(wildcards.items()), attempt, stored_stages)[0]
+def timing_file(name):
+    return RESULTS / f"timings/{name}.tsv"
 
 
-def minutes(wildcards, rulename, attempt):
-    return request(rulename, dict(wildcards.items()), attempt, stored_stages)[1]
+def runs(script, modules=(), **settings):
+    """The parameters of a rule that runs `script`. A setting may be a function of the plan and the wildcards.
+
+    `modules` are those that the script takes from a registry itself.
+    Snakemake does not track a parameter that takes `input`. It tracks `version`, which knows files by their content.
+    """
+
+    def chosen(name, wildcards):
+        return settings[name](plan(), wildcards) if callable(settings[name]) else settings[name]
+
+    def untracked(name):
+        return lambda wildcards, input: chosen(name, wildcards)
+
+    def version(wildcards):
+        values = {name: chosen(name, wildcards) for name in settings}
+        return job_version(PROJECT / f"workflow/scripts/{script}.py", values, modules)
+
+    return {"script": script, "version": version} | {name: untracked(name) for name in settings}
+
+
+def asks_for(wanted):
+    """The resources of a rule, from its Needs or from a function of the plan and the wildcards that gives them."""
+
+    def of(wildcards):
+        try:
+            return wanted(stored_plan(), wildcards) if callable(wanted) else wanted
+        except (OSError, LookupError, ValueError, InputError):  # the plan is yet to be made, or made again
+            return Needs()
+
+    return {
+        "mem_mb": lambda wildcards, attempt: of(wildcards).memory(attempt),
+        "runtime": lambda wildcards, attempt: of(wildcards).runtime(attempt),
+        "gpu": lambda wildcards: 1 if STUDY.gpu and of(wildcards).gpu else None,
+    }

@@ -1,55 +1,33 @@
 # What a study leaves behind for new audio.
 
 
-rule save_model:
+# Bundle what the fold `all` fitted.
+use rule job as save_model with:
     input:
-        **DESIGN,
-        plan=CORPUS.plan,
-        scores=rules.fuse.output.scores,
-        choices=[rules.fuse.output.chosen],
-        features=if_final_has("acoustic", lambda stages, _: FEATURES),
-        embeddings=if_final_has("embedding", embedding_shards),
-        words=if_final_has("words", lambda stages, _: [widest_words(stages, stages.real_sources[0])]),
-        sentences=if_final_has(
-            "words", lambda stages, _: sentence_files(stages, stages.real_sources[:1], widest_only=True)
-        ),
-        recogniser=if_final_has("words", lambda stages, _: final_recogniser(stages, stages.real_sources[0])),
+        states=planned(final_states),
+        decider=DECIDER,
+        recogniser=planned(lambda plan, _: trained_models(plan.final_recogniser)),
     output:
-        model=STUDY / "model/model.json",
+        model=RESULTS / "model/model.json",
     log:
         log_file("save_model"),
     benchmark:
         timing_file("save_model")
-    conda:
-        ENVIRONMENT
-    threads: 1
-    resources:
-        mem_mb=memory,
-        runtime=minutes,
+    localrule: True
     params:
-        study=SETTINGS,
-        code=code("save_model"),
-    script:
-        "../scripts/save_model.py"
+        **runs("save_model", plan=lambda plan, _: plan),
 
 
-rule export_recogniser:
-    """The Vosk model that has heard every training speaker, as an ordinary folder under the recogniser's name."""
+# The Vosk model that has heard every training speaker, as an ordinary folder under the recogniser's name.
+use rule job as export_recogniser with:
     input:
-        model=planned(lambda stages, wildcards: final_recogniser(stages, wildcards.recogniser)),
+        model=planned(lambda plan, wildcards: trained_models(plan.corpus.recognisers[wildcards.source].final)),
     output:
-        model=STUDY / "recognisers/{recogniser}/am/final.mdl",
+        model=EXPORTED,
     log:
-        log_file("export_recogniser/{recogniser}"),
+        log_file("export_recogniser/{source}"),
     benchmark:
-        timing_file("export_recogniser/{recogniser}")
-    conda:
-        ENVIRONMENT
-    threads: 1
-    resources:
-        mem_mb=memory,
-        runtime=minutes,
+        timing_file("export_recogniser/{source}")
+    localrule: True
     params:
-        code=code("export_recogniser"),
-    script:
-        "../scripts/export_recogniser.py"
+        **runs("export_recogniser"),

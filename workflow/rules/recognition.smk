@@ -1,149 +1,117 @@
-# Decoding at each beam.
-
-LATTICES = STUDY / "lattices/{model}-{shard}-{adaptation}-{speakers}-beam-{beam}"
+# Training recognisers, decoding at each beam, and counting word errors. These rules serve every kind of recogniser.
 
 
-rule decode_vosk:
-    """Decode one shard at one beam, with word confidences."""
+# Into the user's cache, unless it is there. This runs before each round of jobs that need it.
+use rule job as install_kaldi with:
+    output:
+        temp(touch(KALDI)),
+    log:
+        log_file("install_kaldi"),
+    benchmark:
+        timing_file("install_kaldi")
+    localrule: True
+    resources:
+        **asks_for(Needs(500, 5)),
+    params:
+        **runs("install_kaldi", kaldi=Kaldi.of(STUDY.kaldi)),
+
+
+# A model is named by all that it learns from, so recognisers that agree on that share it.
+use rule job as train_recogniser with:
+    input:
+        training=shard_file("model"),
+        models=planned(lambda plan, wildcards: trained_models(trainer(plan, wildcards))),
+        kaldi=kaldi_for(trainer),
+    output:
+        model=directory(MODEL),
+    log:
+        log_file("train_recogniser/{model}"),
+    benchmark:
+        timing_file("train_recogniser/{model}")
+    priority: 1
+    resources:
+        **asks_for(lambda plan, w: trainer(plan, w).needs(needs.workload(plan, w.model))),
+    params:
+        **runs("train_recogniser", trainer=trainer),
+
+
+# One shard at one beam.
+use rule job as decode with:
     input:
         shard=shard_file("shard"),
-        trained=lambda wildcards: model_folder(wildcards.recogniser, wildcards.model),
+        models=planned(lambda plan, wildcards: trained_models(searcher(plan, wildcards))),
+        kaldi=kaldi_for(searcher),
     output:
-        decoded=STUDY / "hypotheses/{recogniser}/shards/vosk-{model}-{shard}-beam-{beam}.json",
+        found=f"{SEARCH}.found",
+        cost=f"{SEARCH}.cost.json",
     log:
-        log_file("decode_vosk/{recogniser}-{model}-{shard}-{beam}"),
+        log_file("decode/{searcher}-{shard}-{beam}"),
     benchmark:
-        timing_file("decode_vosk/{recogniser}-{model}-{shard}-{beam}")
-    conda:
-        ENVIRONMENT
-    threads: 1
+        timing_file("decode/{searcher}-{shard}-{beam}")
     resources:
-        mem_mb=memory,
-        runtime=minutes,
+        **asks_for(lambda plan, w: searcher(plan, w).needs(needs.workload(plan, w.shard))),
     params:
-        ready=ready_model,
-        code=code("decode_vosk"),
-    script:
-        "../scripts/decode_vosk.py"
+        **runs("decode", decoder=searcher),
 
 
-rule decode_lattices:
-    """Decode one shard at one beam with a GMM, adapting to its speakers."""
+# Every utterance's words at one beam. For simulated errors, the word accuracy takes the beam's place.
+use rule job as gather_hypotheses with:
     input:
-        shard=shard_file("shard"),
-        model=rules.train_gmm.output.model,
-        programs=KALDI,
+        found=searched(".found"),
+        costs=searched(".cost.json"),
+        tables=planned(lambda plan, w: [CORPUS[name] for name in recogniser(plan, w).corpus_tables]),
+        models=planned(lambda plan, wildcards: trained_models(decoders(plan, wildcards))),
+        kaldi=kaldi_for(decoders),
     output:
-        lattices=f"{LATTICES}.ark",
-        cost=f"{LATTICES}.cost.json",
+        hypotheses=f"{HYPOTHESES}.parquet",
+        cost=f"{HYPOTHESES}.cost.json",
     log:
-        log_file("decode_lattices/{model}-{shard}-{adaptation}-{speakers}-{beam}"),
+        log_file("gather_hypotheses/{source}-{beam}"),
     benchmark:
-        timing_file("decode_lattices/{model}-{shard}-{adaptation}-{speakers}-{beam}")
-    conda:
-        ENVIRONMENT
-    threads: 1
-    resources:
-        mem_mb=memory,
-        runtime=minutes,
+        timing_file("gather_hypotheses/{source}-{beam}")
     params:
-        code=code("decode_lattices"),
-    script:
-        "../scripts/decode_lattices.py"
+        **runs(
+            "gather_hypotheses",
+            recogniser=recogniser,
+            decoders=decoders,
+            content=lambda plan, w: plan.corpus.recognisers[w.source].checksum,
+            spelling=spelling,
+        ),
 
 
-rule read_lattices:
-    """Words from lattices. Recognisers that differ only in these two weights share the lattices."""
+# Align each beam's hypotheses with the reference transcripts.
+use rule job as score_words with:
     input:
-        shards=ancient(per_decoding(STUDY / "corpus/shards/{shard}.json")),
-        models=per_decoding(STUDY / "models/gmm/{model}"),
-        lattices=per_decoding(f"{LATTICES}.ark"),
-        costs=per_decoding(f"{LATTICES}.cost.json"),
-        programs=KALDI,
+        transcripts=CORPUS["transcripts"],
+        hypotheses=planned(lambda plan, wildcards: word_files(plan, wildcards.source)),
     output:
-        decoded=STUDY / "hypotheses/{recogniser}/shards/gmm-beam-{beam}.json",
+        errors=f"{WORD_ERRORS}.parquet",
+        mistakes=WORD_ERRORS / "widest.parquet",
     log:
-        log_file("read_lattices/{recogniser}-{beam}"),
+        log_file("score_words/{source}"),
     benchmark:
-        timing_file("read_lattices/{recogniser}-{beam}")
-    conda:
-        ENVIRONMENT
-    threads: 1
-    resources:
-        mem_mb=memory,
-        runtime=minutes,
+        timing_file("score_words/{source}")
+    localrule: True
     params:
-        weights=of_recogniser(lambda settings, _: {key: settings[key] for key in ("lm_weight", "insertion_penalty")}),
-        code=code("read_lattices"),
-    script:
-        "../scripts/read_lattices.py"
+        **runs(
+            "score_words",
+            beams=lambda plan, wildcards: plan.beams(wildcards.source),
+            unit=STUDY.accuracy_unit,
+            spelling=spelling,
+        ),
 
 
-rule decode_whisper:
+use rule job as score_language_models with:
     input:
-        shard=shard_file("shard"),
+        audio=CORPUS["audio"],
+        transcripts=CORPUS["transcripts"],
+        models=planned(lambda plan, _: expand(MODEL, model=[model for _, model, _ in plan.trained_models])),
     output:
-        decoded=STUDY / "hypotheses/{recogniser}/shards/whisper-{model}-{shard}-beam-inf.json",
+        **tables("language-models"),
     log:
-        log_file("decode_whisper/{recogniser}-{model}-{shard}"),
+        log_file("score_language_models"),
     benchmark:
-        timing_file("decode_whisper/{recogniser}-{model}-{shard}")
-    conda:
-        ENVIRONMENT
-    threads: 1
-    resources:
-        mem_mb=memory,
-        runtime=minutes,
+        timing_file("score_language_models")
+    localrule: True
     params:
-        ready=ready_model,
-        language=of_recogniser(lambda settings, _: settings.get("language", SETTINGS.get("language"))),
-        code=code("decode_whisper"),
-    script:
-        "../scripts/decode_whisper.py"
-
-
-rule import_hypotheses:
-    input:
-        labels=DESIGN["labels"],
-        skipped=CORPUS.skipped,
-        audio=CORPUS.audio,
-    output:
-        decoded=STUDY / "hypotheses/{recogniser}/shards/imported.json",
-    log:
-        log_file("import_hypotheses/{recogniser}"),
-    benchmark:
-        timing_file("import_hypotheses/{recogniser}")
-    conda:
-        ENVIRONMENT
-    threads: 1
-    resources:
-        mem_mb=memory,
-        runtime=minutes,
-    params:
-        settings=of_recogniser(lambda settings, planned_part: settings | {"content": planned_part["final"]}),
-        code=code("import_hypotheses"),
-    script:
-        "../scripts/import_hypotheses.py"
-
-
-rule gather_hypotheses:
-    input:
-        decoded=decoded_shards,
-    output:
-        hypotheses=STUDY / "hypotheses/{recogniser}/beam-{beam}.parquet",
-        cost=STUDY / "hypotheses/{recogniser}/beam-{beam}.cost.json",
-    log:
-        log_file("gather_hypotheses/{recogniser}-{beam}"),
-    benchmark:
-        timing_file("gather_hypotheses/{recogniser}-{beam}")
-    conda:
-        ENVIRONMENT
-    threads: 1
-    resources:
-        mem_mb=memory,
-        runtime=minutes,
-    params:
-        text=TEXT,
-        code=code("gather_hypotheses"),
-    script:
-        "../scripts/gather_hypotheses.py"
+        **runs("score_language_models", models=lambda plan, _: plan.trained_models, notes=notes),

@@ -1,52 +1,37 @@
 # Figures and the report, from the tables.
 
+from emofuse.report.catalogue import figure_specs, table_names, tables_of_figures
+from emofuse.runtime.digests import file_digest
+from emofuse.runtime.locations import PACKAGE
 
-rule draw_figure:
+
+# It fills `figures/`, and keeps copies for Snakemake's own report.
+use rule job as draw_figures with:
     input:
-        tables=planned(lambda _, wildcards: map(table, tables_of_figure(wildcards.figure))),
+        tables=planned(lambda plan, _: list(map(table, tables_of_figures(figure_specs(plan))))),
     output:
-        png=report(STUDY / "figures/{figure}.png", category="Figures"),
-        pdf=STUDY / "figures/{figure}.pdf",
+        drawn=report(directory(DRAWN), patterns=["{figure}.png"], category="Figures"),
     log:
-        log_file("draw_figure/{figure}"),
+        log_file("draw_figures"),
     benchmark:
-        timing_file("draw_figure/{figure}")
-    conda:
-        ENVIRONMENT
-    threads: 1
-    resources:
-        mem_mb=memory,
-        runtime=minutes,
+        timing_file("draw_figures")
+    localrule: True
     params:
-        unit=SETTINGS["accuracy_unit"],
-        notes=NOTES,
-        code=code("draw_figure"),
-    script:
-        "../scripts/draw_figure.py"
+        **runs("draw_figures", figures=lambda plan, _: figure_specs(plan), unit=STUDY.accuracy_unit, notes=notes),
 
 
-rule publish:
-    """The report, the summary and the LaTeX tables."""
+# The report, the summary and the LaTeX tables.
+use rule job as publish with:
     input:
-        plan=CORPUS.plan,
-        tables=planned(lambda stages, _: map(table, table_names(stages) + ["decoding-cost"] * bool(stages.decodings))),
-        figures=planned(lambda stages, _: expand(rules.draw_figure.output, figure=figure_names(stages))),
+        tables=planned(lambda plan, _: list(map(table, table_names(plan)))),
+        figures=DRAWN,
     output:
-        page=report(STUDY / "report.html", category="Report"),
-        summary=STUDY / "summary.txt",
+        page=report(RESULTS / "report.html", category="Report"),
+        summary=RESULTS / "summary.txt",
     log:
         log_file("publish"),
     benchmark:
         timing_file("publish")
-    conda:
-        ENVIRONMENT
-    threads: 1
-    resources:
-        mem_mb=memory,
-        runtime=minutes,
+    localrule: True
     params:
-        study=SETTINGS,
-        template=file_digest(PACKAGE / "report/page.html.jinja"),
-        code=code("publish"),
-    script:
-        "../scripts/publish.py"
+        **runs("publish", plan=lambda plan, _: plan, template=file_digest(PACKAGE / "report/page.html.jinja")),

@@ -1,189 +1,146 @@
 # The tables.
 
-SOURCES = planned(lambda stages, _: stages.sources)
+from emofuse.report.catalogue import DECODING_COST
 
 
-rule tabulate_systems:
+# It waits for no system, so that scores can be made elsewhere on the same folds.
+use rule job as tabulate_folds with:
     input:
         **DESIGN,
-        audio=CORPUS.audio,
-        details=CORPUS.details,
-        skipped=CORPUS.skipped,
-        scores=rules.fuse.output.scores,
+    output:
+        **tables("folds"),
+    log:
+        log_file("tabulate_folds"),
+    benchmark:
+        timing_file("tabulate_folds")
+    localrule: True
+    params:
+        **runs("tabulate_folds", notes=notes),
+
+
+use rule job as tabulate_systems with:
+    input:
+        **DESIGN,
+        audio=CORPUS["audio"],
+        details=CORPUS["details"],
+        skipped=CORPUS["skipped"],
+        scores=SYSTEMS,
     output:
         **tables("corpus", "skipped", "scores", "predictions", "confusion", "recalls", "operating-points"),
-        **tables(*["published"] * bool(SETTINGS["published"])),
+        **(tables("published") if STUDY.published else {}),
     log:
         log_file("tabulate_systems"),
     benchmark:
         timing_file("tabulate_systems")
-    conda:
-        ENVIRONMENT
-    threads: 1
-    resources:
-        mem_mb=memory,
-        runtime=minutes,
     params:
-        target=planned(lambda stages, _: {"class": stages.plan["target"]}),
-        published=SETTINGS["published"],
-        notes=NOTES,
-        code=code("tabulate_systems"),
-    script:
-        "../scripts/tabulate_systems.py"
+        **runs("tabulate_systems", target=lambda plan, _: plan.facts.target, published=STUDY.published, notes=notes),
 
 
-rule tabulate_ranking:
+use rule job as tabulate_ranking with:
     input:
-        ranking=planned(
-            lambda stages, _: STUDY / f"scores/acoustic/fold-{list(stages.fold_batches)[-1]}.ranking.parquet"
-        ),
+        findings=planned(lambda plan, _: voice_files(plan, ACOUSTIC, ".findings.zip")[-1:]),
     output:
         **tables("feature-ranking"),
     log:
         log_file("tabulate_ranking"),
     benchmark:
         timing_file("tabulate_ranking")
-    conda:
-        ENVIRONMENT
-    threads: 1
-    resources:
-        mem_mb=memory,
-        runtime=minutes,
+    localrule: True
     params:
-        notes=NOTES,
-        code=code("tabulate_ranking"),
-    script:
-        "../scripts/tabulate_ranking.py"
+        **runs("tabulate_ranking", notes=notes),
 
 
-rule tabulate_acoustic:
+use rule job as tabulate_acoustic with:
     input:
         **DESIGN,
-        experiments=per_batch(rules.fit_acoustic.output.experiments),
-        early=planned(lambda stages, _: early_fusion_files(stages, stages.early_fusion_sources[:1])),
+        findings=planned(lambda plan, _: voice_files(plan, ACOUSTIC, ".findings.zip")),
+        early=planned(lambda plan, _: early_fusion_files(plan, plan.early_fusion_sources[:1])),
     output:
         **tables("feature-groups", "feature-count", "kernels", "balancing"),
     log:
         log_file("tabulate_acoustic"),
     benchmark:
         timing_file("tabulate_acoustic")
-    conda:
-        ENVIRONMENT
-    threads: 1
-    resources:
-        mem_mb=memory,
-        runtime=minutes,
+    localrule: True
     params:
-        notes=NOTES,
-        code=code("tabulate_acoustic"),
-    script:
-        "../scripts/tabulate_acoustic.py"
+        **runs("tabulate_acoustic", notes=notes),
 
 
-rule tabulate_words:
+use rule job as tabulate_words with:
     input:
         **DESIGN,
-        decisions=per_source(rules.classify_words.output.decisions),
-        errors=per_source(rules.score_words.output.errors, lambda stages: stages.scored),
-        mistakes=per_source(rules.score_words.output.mistakes, lambda stages: stages.scored),
-        transcripts=CORPUS.transcripts,
-        widest=planned(lambda stages, _: [widest_words(stages, source) for source in stages.sources]),
+        decisions=per_source(f"{WORDS_FIT}.decisions.parquet"),
+        errors=per_source(f"{WORD_ERRORS}.parquet", lambda plan: plan.scored),
+        mistakes=per_source(WORD_ERRORS / "widest.parquet", lambda plan: plan.scored),
+        transcripts=CORPUS["transcripts"],
+        widest=widest_words(lambda plan: plan.sources),
     output:
         **tables("sweep", "words-by-beam", "word-classifiers", "recognisers", "answer", "common-errors"),
-        accuracy=STUDY / "scores/accuracy.parquet",
+        accuracy=ACCURACY,
     log:
         log_file("tabulate_words"),
     benchmark:
         timing_file("tabulate_words")
-    conda:
-        ENVIRONMENT
-    threads: 1
-    resources:
-        mem_mb=memory,
-        runtime=minutes,
     params:
-        sources=SOURCES,
-        margin=SETTINGS["margin"],
-        text=TEXT,
-        unit=SETTINGS["accuracy_unit"],
-        notes=NOTES,
-        code=code("tabulate_words"),
-    script:
-        "../scripts/tabulate_words.py"
+        **runs(
+            "tabulate_words",
+            sources=lambda plan, _: plan.sources,
+            margin=STUDY.margin,
+            spelling=spelling,
+            unit=STUDY.accuracy_unit,
+            notes=notes,
+        ),
 
 
-rule tabulate_fusion:
+use rule job as tabulate_fusion with:
     input:
-        measures=per_source(rules.compare_fusions.output.measures),
-        accuracy=rules.tabulate_words.output.accuracy,
+        measures=per_source(FUSION_MEASURES),
+        accuracy=ACCURACY,
     output:
         **tables("fusion", "fusion-by-beam"),
     log:
         log_file("tabulate_fusion"),
     benchmark:
         timing_file("tabulate_fusion")
-    conda:
-        ENVIRONMENT
-    threads: 1
-    resources:
-        mem_mb=memory,
-        runtime=minutes,
+    localrule: True
     params:
-        notes=NOTES,
-        code=code("tabulate_fusion"),
-    script:
-        "../scripts/tabulate_fusion.py"
+        **runs("tabulate_fusion", notes=notes),
 
 
-rule tabulate_differences:
+use rule job as tabulate_differences with:
     input:
         **DESIGN,
-        scores=rules.fuse.output.scores,
-        decisions=per_source(rules.classify_words.output.decisions),
+        scores=SYSTEMS,
+        decisions=per_source(f"{WORDS_FIT}.decisions.parquet"),
     output:
         **tables("differences"),
     log:
         log_file("tabulate_differences"),
     benchmark:
         timing_file("tabulate_differences")
-    conda:
-        ENVIRONMENT
-    threads: 1
-    resources:
-        mem_mb=memory,
-        runtime=minutes,
     params:
-        sources=SOURCES,
-        notes=NOTES,
-        code=code("tabulate_differences"),
-    script:
-        "../scripts/tabulate_differences.py"
+        **runs(
+            "tabulate_differences",
+            sources=lambda plan, _: plan.sources,
+            lineup=lambda plan, _: plan.lineup,
+            notes=notes,
+        ),
 
 
-rule tabulate_cost:
+use rule job as tabulate_cost with:
     input:
-        audio=CORPUS.audio,
+        audio=CORPUS["audio"],
         costs=planned(
-            lambda stages, _: [
-                rules.gather_hypotheses.output.cost.format(recogniser=name, beam=beam)
-                for name, beam in stages.decodings
+            lambda plan, _: [
+                f"{HYPOTHESES}.cost.json".format(source=name, beam=beam_name(beam)) for name, beam in plan.decodings
             ]
         ),
     output:
-        cost=table("decoding-cost"),
+        cost=table(DECODING_COST),
     log:
         log_file("tabulate_cost"),
     benchmark:
         timing_file("tabulate_cost")
-    conda:
-        ENVIRONMENT
-    threads: 1
-    resources:
-        mem_mb=memory,
-        runtime=minutes,
+    localrule: True
     params:
-        decodings=planned(lambda stages, _: stages.decodings),
-        notes=NOTES,
-        code=code("tabulate_cost"),
-    script:
-        "../scripts/tabulate_cost.py"
+        **runs("tabulate_cost", decodings=lambda plan, _: plan.decodings, notes=notes),

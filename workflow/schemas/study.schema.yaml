@@ -146,6 +146,22 @@ properties:
     propertyNames:
       pattern: '^(?!reference$|simulated$)\w[\w-]{0,39}$'
       hint: a name has up to 40 letters, digits, dashes and underscores, and is neither `reference` nor `simulated`.
+    kinds: # of recognisers/registry.py; the first that fits is taken
+      trained-vosk:
+        picked_by: ["train: vosk"]
+        takes: [encoding, folds, lexicon, background_text, background_weight]
+      gmm:
+        picked_by: ["train: gmm"]
+        takes: [encoding, folds, lexicon, background_text, background_weight, background, adaptation, speakers, lm_weight, insertion_penalty]
+      whisper:
+        picked_by: [whisper]
+        takes: [language]
+      imported:
+        picked_by: [hypotheses]
+        takes: [missing_as_empty, column, encoding]
+      vosk:
+        picked_by: [vosk, language]
+        takes: [most_unknown_percent]
     additionalProperties:
       type: object
       additionalProperties: false
@@ -284,6 +300,10 @@ properties:
     type: number
     exclusiveMinimum: 0
     default: 30
+  gpu:
+    description: Ask a cluster for a GPU for each job that runs a neural network.
+    type: boolean
+    default: false
   acoustic:
     type: object
     additionalProperties: false
@@ -319,7 +339,7 @@ properties:
             enum: [narrowest, wide, telephone]
             default: narrowest
       tables:
-        description: Tables of your own features, each with an `id` column, by the name of the group that it makes.
+        description: Tables of your own features that join the system `acoustic`, by the name of the group that each makes.
         type: object
         propertyNames:
           pattern: '^(?!(pitch|intensity|loudness|mfcc|formants|spectrum|glottal|other|linguistic)$)\w[\w-]{0,39}$'
@@ -370,6 +390,40 @@ properties:
     items: {type: string, format: path-or-hub-name}
     uniqueItems: true
     default: []
+  systems:
+    description: Further systems by a name of your choice, each scored under that name.
+    type: object
+    propertyNames:
+      pattern: '^\w[\w-]{0,39}$'
+      hint: a name has up to 40 letters, digits, dashes and underscores.
+    additionalProperties:
+      type: object
+      additionalProperties: false
+      anyOf: [{required: [features]}, {required: [scores]}]
+      hint: give `features` or `scores`.
+      properties:
+        features:
+          description: "`acoustic`, a table of your own features, a speech encoder, or another system whose features to use."
+          type: string
+          format: path-or-system-name
+        classifier:
+          description: A scikit-learn classifier's import path, or `svm`. With none, an encoder gets its probe, and other features the SVM of `acoustic`.
+          type: string
+        options:
+          description: The arguments of that scikit-learn classifier.
+          type: object
+          additionalProperties: {format: python-value}
+          default: {}
+        grid:
+          description: "Arguments to choose on the inner folds, such as `{C: [0.1, 1, 10]}`."
+          type: object
+          additionalProperties: {type: array, items: {format: python-value}, minItems: 1}
+          default: {}
+        scores:
+          description: A table of class scores that were made elsewhere.
+          type: string
+          format: path
+    default: {}
   speaker_normalisation:
     description: Also score each voice system with every speaker's features standardised on their own.
     type: boolean

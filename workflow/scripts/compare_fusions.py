@@ -1,12 +1,12 @@
 from typing import TYPE_CHECKING
 
-from emofuse.scripting import logged
+from emofuse.runtime.scripting import logged
 
 import pandas as pd
 
 from emofuse.evaluation.design import Design
 from emofuse.evaluation.scores import from_tables, read_named_systems, read_systems
-from emofuse.fusion.comparison import compare_fusions
+from emofuse.systems.fusion.comparison import compare_fusions
 
 if TYPE_CHECKING:
     from snakemake.iocontainers import snakemake

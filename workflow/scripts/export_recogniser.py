@@ -1,9 +1,9 @@
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from emofuse.scripting import logged
+from emofuse.runtime.scripting import logged
 
-from emofuse.model.pretrained import carry
+from emofuse.model.saving import copy_model
 from emofuse.runtime.written import WrittenFiles
 
 if TYPE_CHECKING:
@@ -12,4 +12,4 @@ if TYPE_CHECKING:
 with logged(snakemake):
     folder = Path(snakemake.output.model).parents[1]
     with WrittenFiles(folder.parents[1]).replacing(folder) as draft:
-        carry(Path(snakemake.input.model[0]), draft.parent, draft.name)
+        copy_model(Path(snakemake.input.model[0]), draft)

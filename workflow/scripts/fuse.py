@@ -1,28 +1,43 @@
+from pathlib import Path
 from typing import TYPE_CHECKING
 
-from emofuse.scripting import logged
+from emofuse.runtime.scripting import logged
 
 import pandas as pd
 
 from emofuse.evaluation.design import Design
-from emofuse.evaluation.scores import from_tables, read_systems, tables_by_system, write_systems
-from emofuse.fusion.systems import headline_systems
+from emofuse.evaluation.scores import from_tables, read_systems, write_systems
 from emofuse.report.tables import write_table
-from emofuse.study.stages import CHOSEN
+from emofuse.runtime.plain import write_state
+from emofuse.study.names import CHOSEN, WORDS
+from emofuse.systems.findings import read_findings
+from emofuse.systems.fusion.headline import headline_systems
 
 if TYPE_CHECKING:
     from snakemake.iocontainers import snakemake
 
 with logged(snakemake):
     design = Design.read(snakemake.input.labels, snakemake.input.folds)
-    subsystems = {name: from_tables(design, [table]) for name, table in tables_by_system(snakemake.input.voice).items()}
-    choices = tables_by_system(snakemake.input.voice_choices)
-    for scores, chosen in zip(snakemake.input.words, snakemake.input.word_choices, strict=True):
+    subsystems, choices = {}, {}
+    for name in snakemake.params.lineup.voice:
+        scores, findings = (
+            [path for path in paths if Path(path).parent.name == name]
+            for paths in (snakemake.input.voice, snakemake.input.findings)
+        )
+        subsystems[name], choices[name] = (
+            from_tables(design, map(pd.read_parquet, scores)),
+            read_findings(findings, "choices"),
+        )
+    for words, chosen in zip(snakemake.input.words, snakemake.input.word_choices, strict=True):
         by_beam = pd.read_parquet(chosen)
-        subsystems["words"] = read_systems([scores], design, ["classifier", "beam"])[CHOSEN, by_beam.beam.max()]
-        choices["words"] = by_beam.loc[by_beam.beam == by_beam.beam.max(), ["fold", "classifier"]]
-    systems, weights = headline_systems(design, subsystems, snakemake.params.fusions, snakemake.params.final)
-    write_systems(snakemake.output.scores, design, [({"system": name}, system) for name, system in systems.items()])
-    every = pd.concat(choices | weights, names=["system"]).reset_index("system")
-    every.to_parquet(snakemake.output.chosen, index=False)
-    write_table(every, snakemake.output.choices, snakemake.params.notes)
+        subsystems[WORDS] = read_systems([words], design, ["classifier", "beam"])[CHOSEN, by_beam.beam.max()]
+        choices[WORDS] = by_beam.loc[by_beam.beam == by_beam.beam.max(), ["fold", "classifier"]]
+    headline = headline_systems(design, subsystems, snakemake.params.lineup, snakemake.params.target)
+    write_systems(
+        snakemake.output.scores, design, [({"system": name}, each) for name, each in headline.systems.items()]
+    )
+    write_state(snakemake.output.decider, headline.decider)
+    made = {name: table for name, table in (choices | headline.choices).items() if len(table.columns) > 1}
+    write_table(
+        pd.concat(made, names=["system"]).reset_index("system"), snakemake.output.choices, snakemake.params.notes
+    )

@@ -1,14 +1,19 @@
+from pathlib import Path
 from typing import TYPE_CHECKING
 
-from emofuse.scripting import logged
+from emofuse.runtime.scripting import logged
 
-from emofuse.recognition.store import gather_decoded
-from emofuse.text.spelling import Spelling
+from pyarrow import parquet
+
+from emofuse.recognisers.store import write_hypotheses
+from emofuse.runtime.jobs import costed
 
 if TYPE_CHECKING:
     from snakemake.iocontainers import snakemake
 
 with logged(snakemake):
-    gather_decoded(
-        snakemake.input.decoded, Spelling(**snakemake.params.text), snakemake.output.hypotheses, snakemake.output.cost
-    )
+    searched = list(zip(snakemake.params.decoders, map(Path, snakemake.input.found), strict=True))
+    corpus = {Path(path).stem: parquet.read_table(path).to_pandas() for path in snakemake.input.tables}
+    with costed(snakemake.output.cost, snakemake.input.costs):
+        hypotheses = snakemake.params.recogniser.gather(float(snakemake.wildcards.beam), searched, corpus)
+    write_hypotheses(snakemake.output.hypotheses, hypotheses, snakemake.params.spelling)

@@ -1,13 +1,13 @@
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from emofuse.scripting import logged
+from emofuse.runtime.scripting import logged
 
 import pandas as pd
 
 from emofuse.corpus.shards import read_shard
 from emofuse.evaluation.folds import split_names
-from emofuse.recognition.perplexity import language_model_table
+from emofuse.recognisers.training.perplexity import language_model_table
 from emofuse.report.tables import write_table
 
 if TYPE_CHECKING:

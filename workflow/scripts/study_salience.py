@@ -1,11 +1,11 @@
 from typing import TYPE_CHECKING
 
-from emofuse.scripting import logged
+from emofuse.runtime.scripting import logged
 
 from emofuse.evaluation.design import Design
-from emofuse.linguistic.salience_studies import ngram_orders, salient_words
-from emofuse.linguistic.sources import read_tokens
 from emofuse.report.tables import write_table
+from emofuse.systems.words.salience_studies import ngram_orders, salient_words
+from emofuse.systems.words.sources import read_tokens
 
 if TYPE_CHECKING:
     from snakemake.iocontainers import snakemake
@@ -17,7 +17,7 @@ with logged(snakemake):
         for name, path in zip(snakemake.params.sources, snakemake.input.words, strict=True)
     }
     write_table(
-        ngram_orders(design, sources, snakemake.params.settings),
+        ngram_orders(design, sources, snakemake.params.salience),
         snakemake.output.ngram_orders,
         snakemake.params.notes,
     )

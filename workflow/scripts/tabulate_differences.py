@@ -1,6 +1,6 @@
 from typing import TYPE_CHECKING
 
-from emofuse.scripting import logged
+from emofuse.runtime.scripting import logged
 
 import pandas as pd
 
@@ -16,5 +16,5 @@ with logged(snakemake):
     design = Design.read(snakemake.input.labels, snakemake.input.folds)
     systems = read_named_systems([snakemake.input.scores], design)
     decisions = dict(zip(snakemake.params.sources, map(pd.read_parquet, snakemake.input.decisions), strict=True))
-    differences = differences_table(design, systems, word_counts(design, decisions))
+    differences = differences_table(design, systems, snakemake.params.lineup, word_counts(design, decisions))
     write_table(differences, snakemake.output.differences, snakemake.params.notes)

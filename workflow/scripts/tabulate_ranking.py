@@ -1,15 +1,14 @@
 from typing import TYPE_CHECKING
 
-from emofuse.scripting import logged
+from emofuse.runtime.scripting import logged
 
-import pandas as pd
-
-from emofuse.evaluation.folds import FINAL_FOLD
 from emofuse.report.tables import write_table
+from emofuse.systems.findings import read_findings
 
 if TYPE_CHECKING:
     from snakemake.iocontainers import snakemake
 
 with logged(snakemake):
-    ranking = pd.read_parquet(snakemake.input.ranking).set_index("fold").loc[FINAL_FOLD].reset_index(drop=True)
-    write_table(ranking, snakemake.output.feature_ranking, snakemake.params.notes)
+    write_table(
+        read_findings(snakemake.input.findings, "ranking"), snakemake.output.feature_ranking, snakemake.params.notes
+    )

@@ -1,6 +1,6 @@
 from typing import TYPE_CHECKING
 
-from emofuse.scripting import logged
+from emofuse.runtime.scripting import logged
 
 import pandas as pd
 
@@ -19,7 +19,7 @@ with logged(snakemake):
     tables = system_tables(design, systems, pd.read_parquet(snakemake.input.details))
     tables["corpus"] = corpus_table(pd.read_parquet(snakemake.input.labels), pd.read_parquet(snakemake.input.audio))
     tables["skipped"] = pd.read_parquet(snakemake.input.skipped)
-    tables["operating_points"] = operating_points(design, systems["final"], snakemake.params.target["class"])
+    tables["operating_points"] = operating_points(design, systems["final"], snakemake.params.target)
     if snakemake.params.published:
         tables["published"] = published_table(tables["scores"], snakemake.params.published)
     write_tables(tables, snakemake.output, snakemake.params.notes)

@@ -1,16 +1,15 @@
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from emofuse.scripting import logged
+from emofuse.runtime.scripting import logged
 
 import pandas as pd
 
 from emofuse.evaluation.design import Design
 from emofuse.report.claims import answer_table, word_counts
-from emofuse.report.tables import write_tables
+from emofuse.report.tables import Notes, write_tables
 from emofuse.report.word_tables import accuracy_table, common_errors, gap_table, spelling_notes, word_tables
-from emofuse.study.stages import REFERENCE
-from emofuse.text.spelling import Spelling
+from emofuse.study.names import REFERENCE
 
 if TYPE_CHECKING:
     from snakemake.iocontainers import snakemake
@@ -27,6 +26,6 @@ with logged(snakemake):
     tables["answer"] = answer_table(word_counts(design, decisions), accuracy, snakemake.params.margin)
     mistakes = {Path(path).parent.name: pd.read_parquet(path) for path in snakemake.input.mistakes}
     tables["common_errors"] = common_errors(mistakes, labels)
-    references, spelling = pd.read_parquet(snakemake.input.transcripts).text, Spelling(**snakemake.params.text)
-    notes = snakemake.params.notes + spelling_notes(mistakes, references, spelling, snakemake.params.unit)
-    write_tables(tables, snakemake.output, notes)
+    references, spelling = pd.read_parquet(snakemake.input.transcripts).text, snakemake.params.spelling
+    notes = (*snakemake.params.notes.study, *spelling_notes(mistakes, references, spelling, snakemake.params.unit))
+    write_tables(tables, snakemake.output, Notes(notes))

@@ -58,7 +58,8 @@ def edges_of(samples: np.ndarray, rate: int) -> Edges:
         return Edges(rate < WIDEBAND_RATE, False)
     chosen = np.arange(min(count, MOST_FRAMES)) * count // min(count, MOST_FRAMES)
     frames = samples[: count * len(window)].reshape(count, -1)[chosen]
-    spectra = np.fft.rfft((frames - frames.mean()) * window, norm="ortho")[:, : bins[UPPER_BAND].stop]
+    offsets = frames @ window / window.sum()  # one that is left would pass for low frequencies
+    spectra = np.fft.rfft((frames - offsets[:, None]) * window, norm="ortho")[:, : bins[UPPER_BAND].stop]
     power = spectra.real**2 + spectra.imag**2 + np.float32(1e-18)
     return Edges(rate < WIDEBAND_RATE or _lacks_highs(power, bins), _lacks_lows(power, bins))
 

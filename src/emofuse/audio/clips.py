@@ -1,6 +1,6 @@
 """Reading utterances: a stretch of a file, as one channel in the study's band."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -8,7 +8,7 @@ import numpy as np
 from emofuse.audio.band import FULL_BAND, Passband
 from emofuse.audio.channels import mix_down
 from emofuse.audio.files import Span, open_audio
-from emofuse.audio.samples import LONGEST_UTTERANCE_SECONDS
+from emofuse.audio.samples import LONGEST_UTTERANCE_SECONDS, LOWEST_RATE
 
 CLIPS_AT_ONCE = 500
 
@@ -32,6 +32,22 @@ class Clip:
 
     def mono(self, channels: np.ndarray) -> np.ndarray:
         return channels[self.channel - 1] if self.channel else mix_down(channels)
+
+
+@dataclass(frozen=True)
+class Utterance:
+    """What every recogniser and extractor is given, in a study and by a saved model."""
+
+    clip: Clip
+    samples: np.ndarray
+    rate: int
+    speaker: str = ""
+    own_features: Mapping[str, float] | None = None  # those that a user gives with new audio
+
+    @classmethod
+    def unheard(cls, clip: Clip) -> "Utterance":
+        """For what needs only to know which utterance it is."""
+        return cls(clip, np.empty(0, np.float32), LOWEST_RATE)
 
 
 def read_clips(clips: Sequence[Clip]) -> Iterator[tuple[np.ndarray, int]]:

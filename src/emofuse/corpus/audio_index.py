@@ -16,8 +16,9 @@ from emofuse.audio.files import AudioFile, UnreadableError, open_audio
 from emofuse.audio.levels import peak_and_swing
 from emofuse.audio.samples import LONGEST_UTTERANCE_SECONDS
 from emofuse.corpus.listing import Entry
-from emofuse.digests import code_digest, file_stamp
-from emofuse.jobs import progress
+from emofuse.runtime.code import code_digest
+from emofuse.runtime.digests import file_stamp
+from emofuse.runtime.jobs import progress
 
 END_TOLERANCE_SECONDS = 0.1  # annotation tools round an end time up
 TOO_LONG = (

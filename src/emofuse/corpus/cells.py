@@ -15,10 +15,10 @@ SPLIT_ROLES = {
 
 
 def seconds_in(cell: str, name: str = "time", separator: str = "") -> float | None:
-    """From seconds, or a clock time such as 1:02.5 or 00:01:02,500. pandas writes an open end as NaT."""
+    """From seconds, or a clock time such as 1:02.5 or 00:01:02,500. pandas writes 0 as `0 days`, and no end as NaT."""
     if cell in ("", "NaT"):
         return None
-    if clock := CLOCK.fullmatch(cell):
+    if clock := CLOCK.fullmatch("0:00" if cell == "0 days" else cell):
         days, hours, minutes, seconds = (float((part or "0").replace(",", ".")) for part in clock.groups())
         return round(((days * 24 + hours) * 60 + minutes) * 60 + seconds, 9)
     if not (number := SECONDS.fullmatch(cell)):

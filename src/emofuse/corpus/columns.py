@@ -8,7 +8,7 @@ from emofuse.audio.files import AUDIO_SUFFIXES
 from emofuse.corpus.cells import CLOCK, SECONDS, SIDES, SPLIT_ROLES
 from emofuse.corpus.names import near_miss, spelling_key
 from emofuse.corpus.table import Table, heading_key
-from emofuse.errors import listing
+from emofuse.runtime.errors import listing
 
 COLUMNS = ("id", "path", "speaker", "label", "transcript", "split", "start", "end", "duration", "channel")
 NO_COLUMN = "none"  # under `corpus.columns`, says that the manifest has no such column

@@ -2,13 +2,13 @@
 
 import re
 from collections.abc import Iterator
-from typing import Any
 
 import pandas as pd
 
 from emofuse.corpus.cells import SPLIT_ROLES
 from emofuse.corpus.names import near_miss, one_spelling, spelling_key
-from emofuse.errors import listing, suggestion
+from emofuse.runtime.errors import listing, suggestion
+from emofuse.study.settings import TrainingCorpus
 
 MOST_CLASSES = 100
 MOST_CODES = 12  # more numbers than this among the labels are a scale, not codes for classes
@@ -96,10 +96,10 @@ def _ratings_problem(place: str, keys: list[str]) -> str:
     )
 
 
-def is_test(utterances: pd.DataFrame, settings: dict[str, Any], problems: list[str]) -> pd.Series:
+def is_test(utterances: pd.DataFrame, settings: TrainingCorpus, problems: list[str]) -> pd.Series:
     """Which utterances are held out, by the study's test speakers or by the corpus's own splits."""
     speakers = utterances.speaker.map(spelling_key)
-    named = [spelling_key(name) for name in settings["test_speakers"]]
+    named = [spelling_key(name) for name in settings.test_speakers]
     known = set(speakers)
     problems += [
         f"`corpus.test_speakers` names '{name}', who is not in the corpus. {suggestion(name, known)}"
@@ -116,7 +116,7 @@ def is_test(utterances: pd.DataFrame, settings: dict[str, Any], problems: list[s
     if named and not test.equals(speakers.isin(named)):
         problems.append("`corpus.test_speakers` and the corpus's `split` column disagree. Keep one of them.")
     shared = utterances[test & speakers.isin(speakers[~test])].drop_duplicates("speaker")
-    if len(shared) and not settings["accept_shared_speakers"]:
+    if len(shared) and not settings.accept_shared_speakers:
         problems.append(
             f"{shared.place.iloc[0]}: speakers are in both the training and the test split: {listing(shared.speaker)}. "
             "That flatters the test scores. To go on all the same, set `corpus.accept_shared_speakers: true`."

@@ -8,7 +8,7 @@ from emofuse.corpus.cells import channel_in, seconds_in
 from emofuse.corpus.columns import ALIASES, NO_COLUMN, find_columns
 from emofuse.corpus.listing import MOST_UTTERANCES, Entry, Listing
 from emofuse.corpus.table import Table, heading_key
-from emofuse.errors import InputError, raise_problems
+from emofuse.runtime.errors import InputError, raise_problems
 
 
 def read_manifest(

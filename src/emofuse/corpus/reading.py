@@ -1,8 +1,7 @@
 """From a study to a checked corpus. Every problem is found before any long work starts."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import Any
 
 import pandas as pd
 
@@ -13,11 +12,12 @@ from emofuse.corpus.bandwidth import high_passed, passband_of, telephone_speech
 from emofuse.corpus.columns import NO_COLUMN
 from emofuse.corpus.confounds import STOPPING_UAR, confounds
 from emofuse.corpus.labelling import classes_of, is_test, unmatched_labels, zero_problems
-from emofuse.corpus.layouts import list_corpus
+from emofuse.corpus.layouts.registry import list_corpus
 from emofuse.corpus.listing import Listing
 from emofuse.corpus.names import one_spelling, spelling_key
-from emofuse.errors import collecting, listing, raise_problems
 from emofuse.evaluation.folds import assign_folds
+from emofuse.runtime.errors import collecting, listing, raise_problems
+from emofuse.study.settings import CorpusSettings, HeldOutCorpus, Study, TrainingCorpus
 from emofuse.text.spelling import Spelling
 
 TEST_PREFIX = "test:"
@@ -48,18 +48,18 @@ class Corpus:
         return self.audio[self.audio.id.isin(self.labels.id)]
 
 
-def read_corpus(study: dict[str, Any], cache: Path | None = None) -> Corpus:
+def read_corpus(study: Study, cache: Path | None = None) -> Corpus:
     """`cache` is a folder in which to keep the index of the audio."""
     problems: list[str] = []
-    parts = {"corpus": _read_part(study["corpus"], "corpus", cache, problems)}
+    parts = {"corpus": _read_part(study.corpus, "corpus", cache, problems)}
     listed, utterances = parts["corpus"]
-    utterances["test"] = is_test(utterances, study["corpus"], problems)
-    if "test_corpus" in study:
-        # Settings that it does not have of its own are the study's.
-        shared = {key: study["test_corpus"][key] or study["corpus"][key] for key in ("classes", "ignore")}
-        parts["test_corpus"] = _read_part(study["test_corpus"] | shared, "test_corpus", cache, problems)
-        utterances = _with_test_corpus(study, utterances, parts["test_corpus"][1], problems)
-    spelling = Spelling(**{"language": listed.language} | study["text"])
+    utterances["test"] = is_test(utterances, study.corpus, problems)
+    if held_out := study.test_corpus:
+        classes, ignore = held_out.classes or study.corpus.classes, held_out.ignore or study.corpus.ignore
+        completed = replace(held_out, classes=classes, ignore=ignore)
+        parts["test_corpus"] = _read_part(completed, "test_corpus", cache, problems)
+        utterances = _with_test_corpus(study.corpus, held_out, utterances, parts["test_corpus"][1], problems)
+    spelling = replace(study.text, language=study.text.language or listed.language)
     utterances["text"] = _normalised(utterances, spelling, problems)
     unusable = _unusable(utterances, problems)
     reasons = unusable.fillna(("the study ignores the label " + utterances.label).where(utterances["class"].isna()))
@@ -80,7 +80,7 @@ def read_corpus(study: dict[str, Any], cache: Path | None = None) -> Corpus:
         details=_details(scored),
         skipped=in_order[["id", "reason"]].dropna(),
         listed_ids=list(utterances.id),
-        passband=passband_of(audio[audio.reason.isna()], study["acoustic"]["features"]["band"]),
+        passband=passband_of(audio[audio.reason.isna()], study.acoustic.features.band),
         spelling=spelling,
         sources=[*(str(path) for each, _ in parts.values() for path in each.sources), *in_order.path.dropna().unique()],
         notes=notes,
@@ -91,37 +91,35 @@ def read_corpus(study: dict[str, Any], cache: Path | None = None) -> Corpus:
 Part = tuple[Listing, pd.DataFrame]
 
 
-def _read_part(settings: dict[str, Any], part: str, cache: Path | None, problems: list[str]) -> Part:
+def _read_part(settings: CorpusSettings, part: str, cache: Path | None, problems: list[str]) -> Part:
     listed = list_corpus(settings)
     problems += listed.problems
     if not listed.entries:
         raise_problems(problems or [f"{listed.sources[0]}: there are no utterances."])
-    utterances = pd.DataFrame(map(vars, listed.entries)).assign(part=part, skippable=settings["skip_unreadable"])
+    utterances = pd.DataFrame(map(vars, listed.entries)).assign(part=part, skippable=settings.skip_unreadable)
     utterances["speaker"] = one_spelling(utterances.speaker)
-    utterances["class"] = classes_of(
-        utterances, settings["classes"], [*settings["ignore"], *listed.unlabelled], problems
-    )
+    utterances["class"] = classes_of(utterances, settings.classes, [*settings.ignore, *listed.unlabelled], problems)
     problems += zero_problems(utterances, "speaker", "one person") + zero_problems(utterances, "class", "one class")
     repeated = utterances.assign(first=utterances.groupby("id").place.transform("first"))[utterances.duplicated("id")]
     problems += [f"{row.place}: '{row.id}' has the same id as {row.first}." for row in repeated.itertuples()]
     utterances = utterances.join(audio_facts(listed.entries, cache and cache / f"{part}-index.json"))
-    if not settings["skip_unreadable"] and utterances.fault.notna().any():
+    if not settings.skip_unreadable and utterances.fault.notna().any():
         problems += fault_problems(utterances)
         problems.append("To go on without such audio, and have it listed, set `skip_unreadable: true` for the corpus.")
     return listed, utterances.assign(silent=screening.silent_clips(utterances))
 
 
 def _with_test_corpus(
-    study: dict[str, Any], training: pd.DataFrame, test: pd.DataFrame, problems: list[str]
+    own: TrainingCorpus, held_out: HeldOutCorpus, training: pd.DataFrame, test: pd.DataFrame, problems: list[str]
 ) -> pd.DataFrame:
-    if study["corpus"]["test_speakers"]:
+    if own.test_speakers:
         problems.append("A study has either `corpus.test_speakers` or a `test_corpus`.")
     if test.path.isna().any() != training.path.isna().any():
         problems.append("One of `corpus` and `test_corpus` has audio, and the other has none.")
     shared = test[test.speaker.map(spelling_key).isin(training.speaker.map(spelling_key))]
-    if study["test_corpus"]["namesakes"]:
+    if held_out.namesakes:
         test = test.assign(speaker=TEST_PREFIX + test.speaker)
-    elif len(shared) and not study["corpus"]["accept_shared_speakers"]:
+    elif len(shared) and not own.accept_shared_speakers:
         problems.append(
             f"{shared.place.iloc[0]}: both corpora have the speakers {listing(shared.speaker.unique())}. "
             "If they are other people, set `test_corpus.namesakes: true`. "
@@ -148,12 +146,12 @@ def _unusable(utterances: pd.DataFrame, problems: list[str]) -> pd.Series:
     return reasons.fillna(screening.copies(utterances[reasons.isna()], problems))
 
 
-def _confound_notes(study: dict[str, Any], scored_audio: pd.DataFrame, problems: list[str]) -> list[str]:
+def _confound_notes(study: Study, scored_audio: pd.DataFrame, problems: list[str]) -> list[str]:
     notes = []
     for part, audio in scored_audio.groupby("part"):
         for confound in confounds(audio):
             notes.append(f"In the {part.replace('_', ' ')}, {confound}, so scores may owe something to it.")
-            if confound.uar > STOPPING_UAR and not study[part]["accept_confound"]:
+            if confound.uar > STOPPING_UAR and not study.corpora[str(part)].accept_confound:
                 problems.append(
                     f"`{part}`: {confound}. A classifier would learn that, and not the emotion. Use recordings that "
                     f"were made alike, or to go on all the same, set `{part}.accept_confound: true`."
@@ -171,12 +169,14 @@ def _hints(parts: dict[str, Part]) -> list[str]:
     ]
 
 
-def _remarks(study: dict[str, Any], parts: dict[str, Part]) -> list[tuple[str, str]]:
+def _remarks(study: Study, parts: dict[str, Part]) -> list[tuple[str, str]]:
     keys = {key for _, utterances in parts.values() for key in map(spelling_key, utterances.label.unique())}
     remarks = []
     for part, (listed, _) in parts.items():
-        unused = [name for name in listed.unused if name.casefold() != study["folds"]["by"].casefold()]
-        unmatched = [name for _, name in unmatched_labels(study[part]["classes"], study[part]["ignore"], keys)]
+        unused = [name for name in listed.unused if name.casefold() != study.folds.by.casefold()]
+        unmatched = [
+            name for _, name in unmatched_labels(study.corpora[part].classes, study.corpora[part].ignore, keys)
+        ]
         found = {
             "Columns": listing(f"{heading} as {name}" for name, heading in listed.taken_as.items()),
             "Not used": listing(unused, most=50),
@@ -187,13 +187,13 @@ def _remarks(study: dict[str, Any], parts: dict[str, Part]) -> list[tuple[str, s
     return remarks
 
 
-def _later_problems(study: dict[str, Any], utterances: pd.DataFrame) -> list[str]:
+def _later_problems(study: Study, utterances: pd.DataFrame) -> list[str]:
     """What would stop the study next, once the corpus is put right."""
     problems: list[str] = []
     labelled = utterances.assign(label=utterances["class"]).dropna(subset="label").drop_duplicates("id")
     with collecting(problems):
         if len(labelled):
-            assign_folds(labelled, _details(labelled), study["folds"], study["seed"])
+            assign_folds(labelled, _details(labelled), study.folds, study.seed)
     return problems
 
 

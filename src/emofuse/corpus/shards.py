@@ -7,12 +7,10 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-import numpy as np
-
 from emofuse.audio.band import FULL_BAND, Passband
-from emofuse.audio.clips import Clip, read_clips
-from emofuse.digests import digest
-from emofuse.jobs import progress
+from emofuse.audio.clips import Clip, Utterance, read_clips
+from emofuse.runtime.digests import digest
+from emofuse.runtime.jobs import progress
 
 if TYPE_CHECKING:  # a decoding job does without pandas
     import pandas as pd
@@ -49,11 +47,16 @@ class ShardStore:
         """Where the index of some further audio is kept: beside the shards, which each plan writes anew."""
         return self.folder.with_name(f"{name}-index.json")
 
-    def shards(self, audio: "pd.DataFrame", named_by: tuple[str, ...] = (), by_speaker: bool = True) -> list[str]:
+    def shards(self, audio: "pd.DataFrame", named_by: tuple[str, ...] = (), by_speaker: bool = True) -> tuple[str, ...]:
         """Split the utterances, store each part and return the names. Paths are in no name, so a corpus can move."""
         parts = split_into_shards(self.records(audio), self.most_seconds, by_speaker)
         keys = ("id", "digest", "passband", *named_by)
-        return [self.put(part, [[clip[key] for key in keys] for clip in part], part) for part in parts]
+        return tuple(self.put(part, [[clip[key] for key in keys] for clip in part], part) for part in parts)
+
+    def listing(self, clips: Sequence[Clip]) -> str:
+        """One shard of all the clips, for work that does not listen to them."""
+        listed = [{"id": clip.id, "path": clip.path, "start": clip.start, "end": clip.end} for clip in clips]
+        return self.put(listed, listed)
 
     def records(self, audio: "pd.DataFrame") -> list[Record]:
         """With the band that they are to be heard in."""
@@ -81,11 +84,10 @@ def clip_of(record: Record) -> Clip:
     return Clip(record["id"], record["path"], start, end, channel, Passband(**record.get("passband", {})))
 
 
-def read_audio(records: Sequence[Record]) -> Iterator[tuple[np.ndarray, int]]:
-    """The samples and rate of each utterance."""
+def read_audio(records: Sequence[Record]) -> Iterator[Utterance]:
     clips = [clip_of(record) for record in records]
-    for _, recording in zip(progress(clips, "utterances"), read_clips(clips), strict=True):
-        yield recording
+    for record, clip, (samples, rate) in zip(progress(records, "utterances"), clips, read_clips(clips), strict=True):
+        yield Utterance(clip, samples, rate, record["speaker"])
 
 
 def records(audio: "pd.DataFrame") -> list[Record]:

@@ -13,7 +13,7 @@ from pathlib import Path
 
 from emofuse.corpus.resemblance import RowProfile
 from emofuse.corpus.text_files import check_file, read_lines
-from emofuse.errors import InputError, listing
+from emofuse.runtime.errors import InputError, listing
 
 SEPARATORS = ",;\t|"
 HEADER_WITHIN = 50  # lines
@@ -202,7 +202,10 @@ def _read_sheets(path: Path) -> dict[str, list[list[str]]]:
     check_file(path)
     try:
         book = CalamineWorkbook.from_path(path)
-        sheets = {name: book.get_sheet_by_name(name).to_python(skip_empty_area=False) for name in book.sheet_names}
+        sheets = {
+            name: book.get_sheet_by_name(name, load_merged_cells=False).to_python(skip_empty_area=False)
+            for name in book.sheet_names
+        }
     except CalamineError as error:
         raise InputError(f"{path}: cannot be read as a workbook ({error}).") from error
     # A workbook holds the speaker 7 as 7.0.

@@ -4,7 +4,7 @@ import io
 import json
 from pathlib import Path
 
-from emofuse.errors import InputError
+from emofuse.runtime.errors import InputError
 
 LARGEST_BYTES = 1_000_000_000
 

@@ -10,7 +10,7 @@ import soundfile
 from emofuse.demo.cast import lines, speaker
 from emofuse.demo.delivery import RATE, deliver
 from emofuse.demo.speakers import TEST_SPEAKERS
-from emofuse.jobs import progress
+from emofuse.runtime.jobs import progress
 from emofuse.text.spelling import Spelling
 
 

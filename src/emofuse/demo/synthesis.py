@@ -5,8 +5,8 @@ from pathlib import Path
 import soundfile
 
 from emofuse.demo.cast import BASE_VOICES, lines, random_for, speaker
-from emofuse.errors import InputError
-from emofuse.jobs import progress
+from emofuse.runtime.errors import InputError
+from emofuse.runtime.jobs import progress
 
 VOICE_REPOSITORY = "rhasspy/piper-voices"
 

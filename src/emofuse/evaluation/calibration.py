@@ -13,7 +13,7 @@ from emofuse.evaluation.scores import Scores, margin
 
 
 @dataclass(frozen=True)
-class EqualPriors:
+class EqualPriorCalibrator:
     """A logistic map from class scores to the log probabilities that equally common classes would have.
 
     Class weights alone leave an SVM leaning to the majority once the training rows are separable.
@@ -29,12 +29,19 @@ class EqualPriors:
             return cls(model.coef_.T * [-0.5, 0.5], model.intercept_ * [-0.5, 0.5])
         return cls(model.coef_.T, model.intercept_)
 
+    @classmethod
+    def fit_any_scale(cls, held_out_scores: np.ndarray, labels: np.ndarray) -> Self:
+        """The penalty in `fit` expects scores of about unit size, as an SVM's are."""
+        std = held_out_scores.std() or 1.0
+        unit = cls.fit(held_out_scores / std, labels)
+        return cls(unit.weights / std, unit.intercepts)
+
     def scores(self, raw: np.ndarray) -> Scores:
         return log_probabilities(raw @ self.weights + self.intercepts)
 
 
 @dataclass(frozen=True)
-class ChanceOfBeingRight:
+class ConfidenceCalibrator:
     """A logistic fit to how often the inner decisions were right, by their class and their confidence's rank."""
 
     confidences: np.ndarray  # of the inner decisions, sorted
@@ -62,7 +69,7 @@ class Detector:
     """Raises an alarm for one class, at a threshold that is set by the false alarms that can be borne."""
 
     target: int
-    innocent_scores: np.ndarray  # the inner detection scores of every other class, sorted
+    non_target_scores: np.ndarray  # the inner detection scores of every other class, sorted
     slope: float  # with `intercept`, gives the probability of the target
     intercept: float
     other_accuracy: float  # how often an utterance of another class is given the right one of those
@@ -70,17 +77,17 @@ class Detector:
     @classmethod
     def fit(cls, inner: Scores, labels: np.ndarray, target: int) -> Self:
         scores = detection_scores(inner.by_class, target)
-        model = _logistic(scores[:, None] / (spread := scores.std() or 1), labels == target)
-        innocent = labels != target
-        accuracy = float(np.mean(_best_other(inner, target)[innocent] == labels[innocent]))
+        model = _logistic(scores[:, None] / (std := scores.std() or 1), labels == target)
+        non_target = labels != target
+        accuracy = float(np.mean(_best_other(inner, target)[non_target] == labels[non_target]))
         return cls(
-            target, np.sort(scores[innocent]), float(model.coef_[0, 0] / spread), float(model.intercept_[0]), accuracy
+            target, np.sort(scores[non_target]), float(model.coef_[0, 0] / std), float(model.intercept_[0]), accuracy
         )
 
     def threshold(self, false_alarm_percent: float) -> float:
         """A new utterance of another class lies above this with at most that chance. Too few examples give infinity."""
-        allowed = int(false_alarm_percent / 100 * (len(self.innocent_scores) + 1) + 1e-9)
-        return float(self.innocent_scores[-allowed]) if allowed else np.inf
+        allowed = int(false_alarm_percent / 100 * (len(self.non_target_scores) + 1) + 1e-9)
+        return float(self.non_target_scores[-allowed]) if allowed else np.inf
 
     def decide(self, scores: Scores, false_alarm_percent: float) -> tuple[np.ndarray, np.ndarray]:
         """Each utterance's class, and the probability that it is right."""

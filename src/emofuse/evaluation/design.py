@@ -21,8 +21,12 @@ class Fold:
     inner: np.ndarray  # the inner fold of each training row
 
     @property
+    def is_final(self) -> bool:
+        return self.name == FINAL_FOLD
+
+    @property
     def split(self) -> str:
-        return "test" if self.name == FINAL_FOLD else "dev"
+        return "test" if self.is_final else "dev"
 
     def inner_splits(self) -> Iterator[tuple[np.ndarray, np.ndarray]]:
         """Masks over the training rows: those to fit on, and those to score."""

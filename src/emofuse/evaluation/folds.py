@@ -1,12 +1,12 @@
 """Who is held out when. Folds never depend on the labels, so a label can only affect what is trained on it."""
 
 import heapq
-from typing import Any
 
 import numpy as np
 import pandas as pd
 
-from emofuse.errors import InputError, listing, suggestion
+from emofuse.runtime.errors import InputError, listing, suggestion
+from emofuse.study.settings import FoldSettings
 
 FINAL_FOLD = "all"  # trains on every training speaker, and holds out the test split if there is one
 HELD_OUT = -1
@@ -29,17 +29,17 @@ def grouped_folds(groups: np.ndarray, count: int) -> np.ndarray:
     return fold_of_group[members]
 
 
-def assign_folds(labels: pd.DataFrame, details: pd.DataFrame, settings: dict[str, Any], seed: int) -> pd.DataFrame:
+def assign_folds(labels: pd.DataFrame, details: pd.DataFrame, settings: FoldSettings, seed: int) -> pd.DataFrame:
     """A row for each fold and each utterance in it: `inner` is its inner fold, or HELD_OUT."""
     training, test = labels[~labels.test], labels[labels.test]
-    groups = _groups(training, details, settings["by"], seed)
-    outer = grouped_folds(groups, settings["count"])
+    groups = _groups(training, details, settings.by, seed)
+    outer = grouped_folds(groups, settings.count)
     count = len(np.unique(outer))
     if count > MOST_FOLDS:
         raise InputError(f"`folds.count` gives {count} folds, and the limit is {MOST_FOLDS}.")
     if count < 2 or any(len(np.unique(groups[outer != number])) < 2 for number in range(count)):
         raise InputError(
-            f"Too few training speakers for folds by {settings['by']}: {listing(training.speaker.unique()) or 'none'}. "
+            f"Too few training speakers for folds by {settings.by}: {listing(training.speaker.unique()) or 'none'}. "
             "Each fold must train on two or more, so that settings can be chosen on one that is held out."
         )
     classes, tables, rare = set(labels.label), [], set()
@@ -47,7 +47,7 @@ def assign_folds(labels: pd.DataFrame, details: pd.DataFrame, settings: dict[str
         raise InputError(f"Every utterance has the class {min(classes)}, and a study needs two classes or more.")
     for number, name in enumerate([*(str(number + 1) for number in range(count)), FINAL_FOLD]):
         inner = np.full(len(training), HELD_OUT)
-        inner[outer != number] = grouped_folds(groups[outer != number], settings["inner"])
+        inner[outer != number] = grouped_folds(groups[outer != number], settings.inner)
         spread = training.assign(inner=inner)[inner != HELD_OUT].groupby("label").inner.nunique()
         rare |= classes - set(spread.index[spread > 1])
         tables.append(pd.DataFrame({"fold": name, "id": training.id, "inner": inner}))

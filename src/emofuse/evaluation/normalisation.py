@@ -10,6 +10,6 @@ def normalised_by_speaker(features: np.ndarray, speakers: np.ndarray) -> np.ndar
     """Each feature less its speaker's mean, over their standard deviation. What is missing stays missing."""
     table = pd.DataFrame(features.reshape(len(features), -1))
     grouped = table.groupby(speakers)
-    spreads = grouped.transform("std")
-    standard = (table - grouped.transform("mean")) / spreads.where(spreads > 0, np.inf)
+    std = grouped.transform("std")
+    standard = (table - grouped.transform("mean")) / std.where(std > 0, np.inf)
     return standard.to_numpy(np.float32).reshape(features.shape)

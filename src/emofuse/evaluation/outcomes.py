@@ -2,7 +2,7 @@
 
 import pandas as pd
 
-from emofuse.evaluation.calibration import ChanceOfBeingRight
+from emofuse.evaluation.calibration import ConfidenceCalibrator
 from emofuse.evaluation.design import Design
 from emofuse.evaluation.metrics import nce
 from emofuse.evaluation.scores import SystemScores
@@ -14,7 +14,7 @@ def held_out_outcomes(design: Design, system: SystemScores) -> pd.DataFrame:
     for name, scores in system.items():
         fold = design.folds[name]
         columns = {"split": fold.split, "fold": name, "row": fold.held_out, "predicted": scores.held_out.predicted}
-        columns["confidence"] = ChanceOfBeingRight.fit(scores.inner, design.labels[fold.training]).of(scores.held_out)
+        columns["confidence"] = ConfidenceCalibrator.fit(scores.inner, design.labels[fold.training]).of(scores.held_out)
         parts.append(pd.DataFrame(columns).join(pd.DataFrame(scores.held_out.by_class).add_prefix("score")))
     return pd.concat(parts, ignore_index=True)
 

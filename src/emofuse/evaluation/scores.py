@@ -2,7 +2,6 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass
-from itertools import groupby
 from pathlib import Path
 from typing import Any
 
@@ -75,9 +74,3 @@ def read_named_systems(paths: Iterable[str | Path], design: Design) -> dict[str,
 def read_systems(paths: Iterable[str | Path], design: Design, keys: list[str]) -> dict[tuple[Any, ...], SystemScores]:
     table = pd.concat(map(pd.read_parquet, paths))
     return {names: from_tables(design, [part]) for names, part in table.groupby(keys, sort=False)}
-
-
-def tables_by_system(paths: Iterable[str | Path]) -> dict[str, pd.DataFrame]:
-    """The files' rows under the name of each file's folder, which is its system's."""
-    grouped = groupby(map(Path, paths), key=lambda path: path.parent.name)
-    return {name: pd.concat(map(pd.read_parquet, files), ignore_index=True) for name, files in grouped}

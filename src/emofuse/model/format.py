@@ -2,39 +2,33 @@
 
 import json
 import zipfile
+from dataclasses import replace
 from pathlib import Path
-from typing import Any
 
 import numpy as np
 
 from emofuse import __version__
-from emofuse.digests import digest, file_digest, model_files
-from emofuse.errors import InputError
 from emofuse.model.migration import migrated
+from emofuse.model.saved import SavedModel
+from emofuse.runtime.digests import digest, file_digest, model_files
+from emofuse.runtime.errors import InputError
+from emofuse.runtime.kinds import with_parts
+from emofuse.runtime.located import ModelFolder
+from emofuse.runtime.plain import from_plain, join_arrays, split_arrays, to_plain
 
 FORMAT = 2
-RECOGNISER_FOLDER = "recogniser"
 
 
-def write_model(folder: Path, content: dict[str, Any]) -> None:
-    """Store nested dictionaries whose leaves may be arrays, with a checksum of every file in the folder."""
+def write_model(folder: Path, model: SavedModel) -> None:
+    """With a checksum of every file in the folder, which holds the models that it carries already."""
     arrays: dict[str, np.ndarray] = {}
-
-    def without_arrays(value: Any) -> Any:
-        if isinstance(value, np.ndarray):
-            arrays[name := f"array{len(arrays)}"] = value
-            return {"array": name}
-        if isinstance(value, dict):
-            return {key: without_arrays(item) for key, item in value.items()}
-        return [without_arrays(item) for item in value] if isinstance(value, list | tuple) else value
-
-    described = {"format": FORMAT, "written_by": f"emofuse {__version__}"} | without_arrays(content)
+    described = {"format": FORMAT, "written_by": f"emofuse {__version__}"} | split_arrays(to_plain(model), arrays)
     np.savez(folder / "arrays.npz", allow_pickle=False, **arrays)
     described["files"] = {path.relative_to(folder).as_posix(): file_digest(path) for path in model_files(folder)}
     (folder / "model.json").write_text(json.dumps(described | {"checksum": digest(described)}, indent=1))
 
 
-def read_model(folder: Path) -> dict[str, Any]:
+def read_model(folder: Path) -> SavedModel:
     description = folder / "model.json"
     if not description.is_file():
         raise InputError(
@@ -57,25 +51,10 @@ def read_model(folder: Path) -> dict[str, Any]:
             raise InputError(f"{folder / name}: the model is damaged: this file is missing or was changed.")
     try:
         with np.load(folder / "arrays.npz", allow_pickle=False) as arrays:
-            return migrated(_with_arrays(described, dict(arrays)))
+            stored = join_arrays(described, dict(arrays))
     except (ValueError, KeyError, zipfile.BadZipFile) as error:
         raise InputError(f"{folder / 'arrays.npz'}: the model is damaged: {error}") from error
-
-
-def _with_arrays(value: Any, arrays: dict[str, np.ndarray]) -> Any:
-    if isinstance(value, dict):
-        return (
-            arrays[value["array"]]
-            if value.keys() == {"array"}
-            else {key: _with_arrays(item, arrays) for key, item in value.items()}
-        )
-    return [_with_arrays(item, arrays) for item in value] if isinstance(value, list) else value
-
-
-def with_folder(stored: Any, folder: Path) -> Any:
-    """The stored model with each carried folder made absolute."""
-    if isinstance(stored, dict):
-        return {
-            key: str(folder / item) if key == "carried" else with_folder(item, folder) for key, item in stored.items()
-        }
-    return [with_folder(item, folder) for item in stored] if isinstance(stored, list) else stored
+    model = from_plain(migrated(stored, folder), SavedModel)
+    return with_parts(
+        model, ModelFolder, lambda each: replace(each, path=each.path and str(folder.resolve() / each.path))
+    )

@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from os import PathLike
 from pathlib import Path
 from typing import Any
@@ -10,22 +10,18 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from emofuse.audio.band import Passband
+from emofuse.audio.clips import Clip, Utterance
 from emofuse.audio.files import NotAudioError, UnreadableError
 from emofuse.audio.samples import LONGEST_UTTERANCE_SECONDS, LOWEST_RATE, as_mono
-from emofuse.errors import InputError
-from emofuse.evaluation.calibration import ChanceOfBeingRight, Detector
-from emofuse.evaluation.normalisation import FEWEST_UTTERANCES, normalised_by_speaker
-from emofuse.fusion.rank import RankFusion
-from emofuse.fusion.stacked import Stack
+from emofuse.evaluation.normalisation import FEWEST_UTTERANCES
 from emofuse.model.folders import files_under, is_named_as_audio, printable
-from emofuse.model.format import read_model, with_folder
-from emofuse.model.parts import AcousticPart, EmbeddingPart, WordPart
-from emofuse.model.recogniser import SavedRecogniser
+from emofuse.model.format import read_model
 from emofuse.model.recordings import Turn, turns_of_file, turns_of_samples, why_unjudged
+from emofuse.model.saved import SavedModel
+from emofuse.model.scoring import Measures, Scorer
 from emofuse.model.side_inputs import SideInputs
-from emofuse.recognition.hypotheses import Hypothesis
-from emofuse.text.spelling import Spelling
+from emofuse.recognisers.hypotheses import Hypothesis
+from emofuse.runtime.errors import InputError
 
 COLUMNS = ("path", "start", "end", "label", "confidence", "text", "note")
 NOT_AUDIO = "not audio"
@@ -51,35 +47,25 @@ class _Pending:
     """A turn that is measured but not yet judged."""
 
     row: Row
-    turn: Turn | None = None
-    measures: list[np.ndarray] = field(default_factory=list)
+    undecoded: Utterance | None = None  # for a recogniser that waits for more of its speaker
+    measures: Measures = field(default_factory=list)
     hypothesis: Hypothesis = field(default_factory=lambda: Hypothesis(""))
 
 
 def load_model(folder: Source) -> "Model":
     """Open what a study saved in `results/NAME/model/`. A damaged model, or one from a newer release, is refused."""
-    return Model(with_folder(read_model(Path(folder)), Path(folder).resolve()))
+    return Model(read_model(Path(folder)))
 
 
 class Model:
     """`classes` are the labels that it gives, and `notes` the warnings of the study that made it."""
 
-    def __init__(self, stored: dict[str, Any]) -> None:
-        self.classes: list[str] = stored["classes"]
-        self.notes: list[str] = stored["notes"]
-        self.system: str = stored["system"]
-        self.speaker_normalised: bool = stored["speaker_normalised"]
-        kinds: dict[str, type[AcousticPart | EmbeddingPart]] = {"acoustic": AcousticPart, "embedding": EmbeddingPart}
-        self._voice = [kinds[part["kind"]](part) for part in stored["parts"] if part["kind"] in kinds]
-        self._words = [WordPart(part) for part in stored["parts"] if part["kind"] == "words"]
-        self._recogniser = stored["recogniser"] and SavedRecogniser(stored["recogniser"])
-        self.adapts = bool(self._recogniser and self._recogniser.adapts)
-        fusion = stored["fusion"]
-        self._fusion = fusion and {"rank": RankFusion, "stacked": Stack}[fusion["method"]](**fusion["fitted"])
-        self._confidence, self._detector = ChanceOfBeingRight(**stored["confidence"]), Detector(**stored["detector"])
-        self._wideband = bool(self._voice) and stored["wideband"]
-        self._passband, self._spelling = Passband(**stored["passband"]), Spelling(**stored["text"])
-        self._whole_up_to = max(WHOLE_UP_TO_SECONDS, math.ceil(stored["longest_seconds"]))
+    def __init__(self, saved: SavedModel) -> None:
+        self.classes, self.notes, self.system = list(saved.classes), list(saved.notes), saved.system
+        self.speaker_normalised = saved.speaker_normalised
+        self.adapts = bool(saved.recogniser and saved.recogniser.decoder.adapts_to_speaker)
+        self._saved, self._scorer = saved, Scorer(saved)
+        self._whole_up_to = max(WHOLE_UP_TO_SECONDS, math.ceil(saved.longest_seconds))
 
     def predict(
         self, audio: Source | Iterable[Source] | np.ndarray, rate: int | None = None, **options: Any
@@ -99,7 +85,7 @@ class Model:
 
     def predict_text(self, texts: Sequence[str]) -> pd.DataFrame:
         """For a model of the words alone: `label`, `confidence` and the normalised `text` of each string."""
-        if self._voice or isinstance(texts, str):
+        if self._saved.voice or isinstance(texts, str):
             raise ValueError("This takes a list of strings, and a model whose final system is `words`.")
         pending = [_Pending(Row(), hypothesis=Hypothesis.untimed("", text)) for text in texts]
         return pd.DataFrame(map(vars, self._judged(pending, None)), columns=["label", "confidence", "text"])
@@ -134,14 +120,17 @@ class Model:
     def _check_options(self, false_alarm: float | None, one_speaker: bool, transcripts: dict[str, str] | None) -> None:
         if false_alarm is not None and not 0 < false_alarm < 100:
             raise InputError("The false-alarm rate is a percentage between 0 and 100.")
-        if false_alarm is not None and math.isinf(self._detector.threshold(false_alarm)):
-            least = 100 / (len(self._detector.innocent_scores) + 1)
-            raise InputError(f"The training data can vouch for a false-alarm rate of {least:.2g}% at the least.")
+        detector = self._saved.decider.detector
+        if false_alarm is not None and math.isinf(detector.threshold(false_alarm)):
+            count = len(detector.non_target_scores)
+            raise InputError(
+                f"The lowest false-alarm rate that {count} training utterances support is {100 / (count + 1):.2g}%."
+            )
         if self.speaker_normalised and not one_speaker:
             raise InputError(
                 "This model normalises by speaker, so say which files share one: use --one-speaker or --speakers."
             )
-        if self._words and not self._recogniser and transcripts is None:
+        if self._saved.words and not self._saved.recogniser and transcripts is None:
             raise InputError("This model reads words but has no recogniser. Give each file's words with --transcripts.")
 
     def _measured(self, source: Source | tuple[np.ndarray, int], beside: SideInputs) -> Iterator[_Pending]:
@@ -173,18 +162,22 @@ class Model:
             is_other_file = isinstance(error, NotAudioError) and not must_be_audio
             yield _Pending(Row(name, note=NOT_AUDIO if is_other_file else f"{ERROR}the file {error}"))
 
-    def _pending(self, name: str, turn: Turn, transcript: str | None, own_features: pd.Series | None) -> _Pending:
-        row = Row(name, round(turn.start, 3), round(turn.end, 3), note=why_unjudged(turn, self._wideband))
+    def _pending(
+        self, name: str, turn: Turn, transcript: str | None, own_features: dict[str, float] | None
+    ) -> _Pending:
+        unjudged = why_unjudged(turn, wideband_model=bool(self._saved.voice) and self._saved.wideband)
+        row = Row(name, round(turn.start, 3), round(turn.end, 3), note=unjudged)
         if row.note:
             return _Pending(row)
-        turn = replace(turn, samples=self._passband.filtered(turn.samples, turn.rate))
-        pending = _Pending(row, None, [part.measure(turn.samples, turn.rate, own_features) for part in self._voice])
+        samples = self._saved.passband.filtered(turn.samples, turn.rate)
+        utterance = Utterance(Clip("", name), samples, turn.rate, own_features=own_features)
+        pending = _Pending(row, None, self._scorer.measure(utterance))
         if transcript is not None:
             pending.hypothesis = Hypothesis.untimed("", transcript)
         elif self.adapts:
-            pending.turn = turn
-        elif self._words:
-            (pending.hypothesis,) = self._recogniser.decode([(turn.samples, turn.rate)])
+            pending.undecoded = utterance
+        elif self._saved.words:
+            (pending.hypothesis,) = self._scorer.recognise([utterance])
         return pending
 
     def _judged(self, batch: list[_Pending], false_alarm: float | None) -> list[Row]:
@@ -193,26 +186,14 @@ class Model:
             for pending in live:
                 pending.row.note = f"speaker normalisation needs {FEWEST_UTTERANCES} utterances of a speaker"
         elif live:
-            if waiting := [(pending, pending.turn) for pending in live if pending.turn]:
-                decoded = self._recogniser.decode([(turn.samples, turn.rate) for _, turn in waiting])
+            if waiting := [(pending, pending.undecoded) for pending in live if pending.undecoded]:
+                decoded = self._scorer.recognise([utterance for _, utterance in waiting])
                 for (pending, _), hypothesis in zip(waiting, decoded, strict=True):
                     pending.hypothesis = hypothesis
-            for pending in live:
-                pending.hypothesis = pending.hypothesis.normalised(self._spelling)
-            for pending, label, confidence in zip(live, *self._decide(live, false_alarm), strict=True):
+            heard = [pending.hypothesis.normalised(self._saved.text) for pending in live]
+            scores = self._scorer.scores([pending.measures for pending in live], heard)
+            decisions = self._saved.decider.decide(scores, false_alarm)
+            for pending, hypothesis, label, confidence in zip(live, heard, *decisions, strict=True):
                 pending.row.label, pending.row.confidence = self.classes[label], round(float(confidence), 4)
-                pending.row.text, pending.row.note = " ".join(pending.hypothesis.words), pending.hypothesis.note
+                pending.row.text, pending.row.note = " ".join(hypothesis.words), hypothesis.note
         return [pending.row for pending in batch]
-
-    def _decide(self, live: list[_Pending], false_alarm: float | None) -> tuple[np.ndarray, np.ndarray]:
-        measures = [np.stack(column) for column in zip(*(pending.measures for pending in live), strict=True)]
-        if self.speaker_normalised:
-            measures = [normalised_by_speaker(each, np.zeros(len(live))) for each in measures]
-        systems = [part.scores(each) for part, each in zip(self._voice, measures, strict=True)]
-        systems += [part.scores([pending.hypothesis for pending in live]) for part in self._words]
-        scores = self._fusion.scores(systems) if self._fusion else systems[0]
-        return (
-            self._detector.decide(scores, false_alarm)
-            if false_alarm
-            else (scores.predicted, self._confidence.of(scores))
-        )

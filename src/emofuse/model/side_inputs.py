@@ -1,10 +1,11 @@
 """Transcripts and features that a user gives beside the audio, joined to it by name."""
 
-from pathlib import PurePath
+from pathlib import Path
 
 import pandas as pd
 
 from emofuse.audio.files import UnreadableError
+from emofuse.corpus.recordings import path_ends
 
 
 class SideInputs:
@@ -17,20 +18,16 @@ class SideInputs:
     def __bool__(self) -> bool:
         return self.transcripts is not None or self.features is not None
 
-    def of(self, path: str) -> tuple[str | None, pd.Series | None]:
-        transcript = (
-            None if self.transcripts is None else self.transcripts[self._key(path, self.transcripts, "transcript")]
-        )
-        return transcript, None if self.features is None else self.features.loc[
-            self._key(path, self.features.index, "features")
-        ]
+    def of(self, path: str) -> tuple[str | None, dict[str, float] | None]:
+        transcript = features = None
+        if self.transcripts is not None:
+            transcript = self.transcripts[self._key(path, self.transcripts, "transcript")]
+        if self.features is not None:
+            features = self.features.loc[self._key(path, self.features.index, "features")].to_dict()
+        return transcript, features
 
     def _key(self, path: str, known: dict[str, str] | pd.Index, what: str) -> str:
-        parts = PurePath(path).parts
-        ends = (PurePath(*parts[start:]) for start in range(len(parts)))
-        key = next(
-            (name for end in ends for name in (str(end), str(end).removesuffix(end.suffix)) if name in known), None
-        )
+        key = next((name for name in (*path_ends(path), *path_ends(str(Path(path).resolve()))) if name in known), None)
         if key is None:
             raise UnreadableError(f"has no {what} under its path or its stem")
         if self._owners.setdefault(key, path) != path:

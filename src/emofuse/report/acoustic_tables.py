@@ -5,7 +5,7 @@ import pandas as pd
 from emofuse.evaluation.decisions import decision_table, held_out_decisions, measure
 from emofuse.evaluation.design import Design
 from emofuse.evaluation.scores import SystemScores
-from emofuse.fusion.early import GROUP, linguistic_names
+from emofuse.systems.fusion.early import GROUP, linguistic_names
 
 SETTINGS = ["features", "cost", "gamma", "degree"]
 

@@ -1,8 +1,12 @@
 """Every table and figure: when a study has it, its title, and how to read it."""
 
-from dataclasses import dataclass
+from collections.abc import Iterable
+from dataclasses import dataclass, replace
 
-from emofuse.study.stages import Stages
+from emofuse.planning.plan import Plan
+
+DECODING_COST = "decoding-cost"  # CPU times differ from run to run, so this one is kept apart from TABLES
+FOR_PROGRAMS = ("predictions", "folds")  # far too long to read
 
 
 @dataclass(frozen=True)
@@ -10,6 +14,7 @@ class Item:
     section: str
     title: str
     caption: str
+    tables: tuple[str, ...] = ()  # from which a figure is drawn
 
 
 TABLES = {
@@ -144,6 +149,7 @@ TABLES = {
         "Utterances by split and class",
         "`dev` is the training speakers, who are scored by cross-validation.",
     ),
+    "folds": Item("Corpus", "Folds", "Which utterances each fold trains on and holds out."),
     "skipped": Item("Corpus", "Skipped utterances", "Every utterance that is not scored, with the reason."),
 }
 
@@ -153,58 +159,70 @@ FIGURES = {
         "Detecting one class",
         "The first two panels move the threshold over its whole range. In the third, confidences are true "
         "probabilities where the points lie on the diagonal.",
+        ("predictions", "operating-points"),
     ),
     "sweep": Item(
         "Words",
         "Recall against recognition accuracy",
         "Each point is a beam. Where a curve is flat, a better recogniser buys nothing. The band is the 95% "
         "interval of matched training. For WAR, chance is always naming the most common class.",
+        ("sweep",),
     ),
     "cost": Item(
         "Words",
         "Recall against decoding cost",
         "Up and to the left is better. CPU times are this machine's, and vary from run to run.",
+        ("words-by-beam", DECODING_COST),
     ),
     "systems": Item(
         "Fusion",
         "Voice, words and both",
         "Words still help where the fusion curve lies above the acoustic line. Bands are 95% intervals.",
+        ("words-by-beam", "fusion-by-beam", "scores"),
     ),
-    "feature": Item(
+    "feature-count": Item(
         "Voice",
         "Recall against the number of features",
         "Features are added in order of gain ratio. Bands are 95% intervals.",
+        ("feature-count",),
     ),
 }
 
 
-def table_names(stages: Stages) -> list[str]:
-    experiments = stages.acoustic and stages.study["acoustic"]["experiments"]
+@dataclass(frozen=True)
+class FigureSpec:
+    kind: str  # a key of FIGURES
+    split: str = ""
+    classifier: str = ""
+
+    @property
+    def name(self) -> str:
+        return "-".join(filter(None, (self.kind, self.classifier, self.split)))
+
+
+def table_names(plan: Plan) -> list[str]:
     wanted = {
-        "Words": bool(stages.sources),
-        "Fusion": stages.fusion,
-        "Voice": experiments,
-        "feature-ranking": stages.acoustic,
-        "published": bool(stages.study["published"]),
-        "language-models": bool(stages.trained),
+        "Words": bool(plan.sources),
+        "Fusion": plan.has_fusion,
+        "Voice": plan.has_experiments,
+        "feature-ranking": plan.has_audio,
+        "published": bool(plan.study.published),
+        "language-models": bool(plan.trained_models),
     }
-    return [name for name, item in TABLES.items() if wanted.get(name, wanted.get(item.section, True))]
+    names = [name for name, item in TABLES.items() if wanted.get(name, wanted.get(item.section, True))]
+    return [*names, DECODING_COST] if plan.decodings else names
 
 
-def figure_names(stages: Stages) -> list[str]:
-    classifiers = dict.fromkeys(name for source in stages.swept for name in stages.classifiers(source))
-    kinds = ["detection"] + [f"sweep-{name}" for name in classifiers]
-    kinds += ["cost"] * bool(stages.decodings) + ["systems"] * bool(stages.fusion and stages.swept)
-    names = [f"{kind}-{split}" for kind in kinds for split in stages.plan["splits"]]
-    return names + ["feature-count"] * ("feature-count" in table_names(stages))
+def figure_specs(plan: Plan) -> list[FigureSpec]:
+    classifiers = dict.fromkeys(name for source in plan.swept for name in plan.classifiers(source))
+    by_split = [FigureSpec("detection"), *(FigureSpec("sweep", classifier=name) for name in classifiers)]
+    if plan.decodings:
+        by_split.append(FigureSpec("cost"))
+    if plan.has_fusion and plan.swept:
+        by_split.append(FigureSpec("systems"))
+    specs = [replace(spec, split=split) for spec in by_split for split in plan.facts.splits]
+    return [*specs, FigureSpec("feature-count")] if plan.has_experiments else specs
 
 
-def tables_of_figure(name: str) -> list[str]:
-    needs = {
-        "detection": ["predictions", "operating-points"],
-        "sweep": ["sweep"],
-        "cost": ["words-by-beam", "decoding-cost"],
-        "systems": ["words-by-beam", "fusion-by-beam", "scores"],
-        "feature": ["feature-count"],
-    }
-    return ["corpus", *needs[name.partition("-")[0]]]
+def tables_of_figures(specs: Iterable[FigureSpec]) -> list[str]:
+    return sorted({"corpus", *(name for spec in specs for name in FIGURES[spec.kind].tables)})

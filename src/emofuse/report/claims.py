@@ -10,8 +10,8 @@ from emofuse.evaluation.decisions import decision_table, held_out_decisions, spe
 from emofuse.evaluation.design import Design
 from emofuse.evaluation.intervals import paired_difference, uar_interval
 from emofuse.evaluation.scores import SystemScores
-from emofuse.study.stages import CHOSEN, NO_BEAM, REFERENCE
-from emofuse.study.systems import NORMALISED
+from emofuse.study.names import ACOUSTIC, CHOSEN, FINAL, NO_BEAM, REFERENCE, WORDS
+from emofuse.systems.lineup import Lineup
 
 # A confusion matrix for each speaker, by recogniser, classifier, beam, training and split.
 WordCounts = dict[tuple[Any, ...], np.ndarray]
@@ -25,7 +25,9 @@ def word_counts(design: Design, decisions: dict[str, pd.DataFrame]) -> WordCount
     }
 
 
-def differences_table(design: Design, systems: dict[str, SystemScores], words: WordCounts) -> pd.DataFrame:
+def differences_table(
+    design: Design, systems: dict[str, SystemScores], lineup: Lineup, words: WordCounts
+) -> pd.DataFrame:
     """UAR of the first named less that of the second."""
     decisions = decision_table(
         design,
@@ -41,7 +43,7 @@ def differences_table(design: Design, systems: dict[str, SystemScores], words: W
             split,
             *paired_difference(counts[first, split], counts[second, split]),
         )
-        for first, second in _compared(list(systems))
+        for first, second in _compared(lineup)
         for split in ("dev", "test")
         if (first, split) in counts and (second, split) in counts
     ]
@@ -49,17 +51,18 @@ def differences_table(design: Design, systems: dict[str, SystemScores], words: W
     return pd.DataFrame([*rows, *sorted(_word_differences(words), key=lambda row: row[0])], columns=columns)
 
 
-def _compared(systems: list[str]) -> list[tuple[str, str]]:
-    """Each newer system with the papers' one, and each normalised system with its plain form."""
-    pairs = [("fusion", "acoustic"), ("fusion", "words"), ("stacked", "fusion")]
-    pairs += [(name, name.removesuffix(NORMALISED)) for name in systems if name.endswith(NORMALISED)]
-    pairs += [
-        (name, "acoustic")
-        for name in systems
-        if name.startswith(("embedding", "stacked")) and not name.endswith(NORMALISED)
+def _compared(lineup: Lineup) -> list[tuple[str, str]]:
+    """Each newer system with the papers' one and with the final one, and each normalised system with its plain form."""
+    baseline = ACOUSTIC if ACOUSTIC in lineup.voice else WORDS
+    further = [name for name in lineup.plain_voice if name != baseline]
+    stacks = [
+        name for name, fused in lineup.fusions.items() if fused.method != "rank" and name not in lineup.plain_forms
     ]
-    return pairs + [
-        ("final", name) for name in systems if name.startswith("embedding") and not name.endswith(NORMALISED)
+    return [
+        *[("fusion", ACOUSTIC), ("fusion", WORDS), ("stacked", "fusion")],
+        *lineup.plain_forms.items(),
+        *((name, baseline) for name in further + stacks),
+        *((FINAL, name) for name in further),
     ]
 
 

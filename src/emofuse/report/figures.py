@@ -1,14 +1,20 @@
 """The figures. Each is drawn from the published tables alone, so the two cannot disagree."""
 
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
+from pathlib import Path
 
 import pandas as pd
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.ticker import LogLocator, NullFormatter
 
-from emofuse.report.style import BLACK, draw_level, draw_series, new_figure
-from emofuse.study.stages import REFERENCE
+from emofuse.report.catalogue import FigureSpec
+from emofuse.report.detection_figure import detection_figure
+from emofuse.report.style import BLACK, draw_level, draw_series, new_figure, save_figure
+from emofuse.report.tables import SIMULATION_NOTE
+from emofuse.study.names import REFERENCE, SIMULATED
+from emofuse.systems.registry import CONFIDENCE_WEIGHTED
 
 SPLIT_NAMES = {"dev": "cross-validated on the training speakers", "test": "on the test split"}
 MEASURE_NAMES = {"uar": "Unweighted average recall (%)", "war": "Weighted average recall (%)"}
@@ -27,17 +33,25 @@ class Figures:
     def __init__(self, tables: dict[str, pd.DataFrame], unit: str) -> None:
         self.tables, self.unit = tables, unit
 
-    def draw(self, name: str) -> Sheet:
-        if name == "feature-count":
-            return self.feature_count()
-        kind, _, split = name.rpartition("-")
-        if kind.startswith("sweep-"):
-            return self.sweep(kind.removeprefix("sweep-"), split)
-        return {"systems": self.systems, "cost": self.cost, "detection": self.detection}[kind](split)
+    def draw(self, spec: FigureSpec) -> Sheet:
+        drawings: dict[str, Callable[[], Sheet]] = {
+            "detection": lambda: self.detection(spec.split),
+            "sweep": lambda: self.sweep(spec.classifier, spec.split),
+            "cost": lambda: self.cost(spec.split),
+            "systems": lambda: self.systems(spec.split),
+            "feature-count": self.feature_count,
+        }
+        return drawings[spec.kind]()
+
+    def save(self, specs: Iterable[FigureSpec], notes: Sequence[str], folder: Path) -> None:
+        for spec in specs:
+            sheet = self.draw(spec)
+            own_notes = [*notes, SIMULATION_NOTE] if SIMULATED in sheet.recognisers else notes
+            save_figure(
+                sheet.figure, sheet.title, own_notes, [folder / f"{spec.name}.{kind}" for kind in ("png", "pdf")]
+            )
 
     def detection(self, split: str) -> Sheet:
-        from emofuse.report.detection_figure import detection_figure  # the only figure that needs scikit-learn
-
         target = self.tables["operating-points"].label.iloc[0]
         return Sheet(
             detection_figure(self._of_split("predictions", split), target), f"Detecting {target}, {SPLIT_NAMES[split]}"
@@ -46,7 +60,8 @@ class Figures:
     def sweep(self, classifier: str, split: str) -> Sheet:
         """The first recogniser with each kind of training, and the others with matched training."""
         rows = self._of_split("sweep", split)
-        reference = rows[(rows.recogniser == REFERENCE) & (rows.classifier == classifier.removesuffix("-confidence"))]
+        plain = CONFIDENCE_WEIGHTED.get(classifier, classifier)
+        reference = rows[(rows.recogniser == REFERENCE) & (rows.classifier == plain)]
         rows = rows[(rows.recogniser != REFERENCE) & (rows.classifier == classifier)]
         rows = rows[(rows.recogniser == rows.recogniser.iloc[0]) | (rows.training == "matched")]
         figure, panels = new_figure(2)

@@ -6,7 +6,8 @@ from typing import Any
 import pandas as pd
 
 from emofuse.report.display import with_interval
-from emofuse.study.stages import CHOSEN, REFERENCE, SIMULATED
+from emofuse.study.names import CHOSEN, REFERENCE, SIMULATED
+from emofuse.systems.lineup import Lineup
 
 SPLITS = {"dev": "In cross-validation on the training speakers", "test": "On the test split"}
 SUBJECTS = {
@@ -16,14 +17,14 @@ SUBJECTS = {
 }
 
 
-def findings(tables: dict[str, pd.DataFrame], unit: str, final: str) -> dict[str, list[str]]:
+def findings(tables: dict[str, pd.DataFrame], unit: str, lineup: Lineup) -> dict[str, list[str]]:
     """Sentences for each split, under its heading."""
     found = {}
     for split in tables["scores"].split.unique():
         own = {name: table[table.split == split] for name, table in tables.items() if "split" in table}
         chance = 100 / len(own["corpus"])
         found[SPLITS[split]] = [
-            *_systems(own["scores"], chance, final),
+            *_systems(own["scores"], chance, lineup),
             *_fusion(own["differences"]),
             *(_references(own["word-classifiers"], chance) if "word-classifiers" in own else ()),
             *(
@@ -38,13 +39,13 @@ def _uar(row: Any) -> str:
     return with_interval(row.uar, row.uar_low, row.uar_high)
 
 
-def _systems(scores: pd.DataFrame, chance: float, final: str) -> Iterator[str]:
-    for row in scores[scores.system.isin(SUBJECTS) | scores.system.str.startswith("embedding")].itertuples():
+def _systems(scores: pd.DataFrame, chance: float, lineup: Lineup) -> Iterator[str]:
+    for row in scores[scores.system.isin([*SUBJECTS, *lineup.plain_voice])].itertuples():
         if pd.isna(row.uar_low):
             verdict = "With one speaker there is no interval."
         else:
             verdict = f"That is {'' if row.uar_low > chance else 'not shown to be '}above chance ({chance:.3g})."
-        subject = SUBJECTS.get(row.system, f"The system {row.system}").format(final=final)
+        subject = SUBJECTS.get(row.system, f"The system {row.system}").format(final=lineup.final)
         yield f"{subject}: UAR {_uar(row)}. {verdict}"
 
 

@@ -4,7 +4,7 @@ import pandas as pd
 
 from emofuse.evaluation.decisions import MEASURES
 from emofuse.report.word_tables import PLACE
-from emofuse.study.stages import CHOSEN
+from emofuse.study.names import CHOSEN
 
 
 def fusion_tables(measured: pd.DataFrame, accuracy: pd.DataFrame) -> dict[str, pd.DataFrame]:

@@ -10,22 +10,22 @@ import yaml
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
 from emofuse import __version__
-from emofuse.digests import NUMERIC_LIBRARIES, installed_version
-from emofuse.report.catalogue import FIGURES, TABLES
+from emofuse.planning.plan import Plan
+from emofuse.report.catalogue import FIGURES, TABLES, figure_specs
 from emofuse.report.display import for_display, with_interval
 from emofuse.report.findings import findings
-from emofuse.study.stages import Stages
+from emofuse.runtime.code import NUMERIC_LIBRARIES, installed_version
 
 SECTIONS = ("Systems", "Words", "Fusion", "Voice", "Corpus")
 OPEN_UP_TO, MOST_ROWS = 24, 1000
 
 
-def report_page(stages: Stages, tables: dict[str, pd.DataFrame], figures: list[Path], checksums: dict[str, str]) -> str:
+def report_page(plan: Plan, tables: dict[str, pd.DataFrame], figures: Path, checksums: dict[str, str]) -> str:
+    """`figures` is their folder."""
     sections: dict[str, dict[str, list[dict[str, Any]]]] = {name: {"figures": [], "tables": []} for name in SECTIONS}
     for kind, item in FIGURES.items():
-        images = {
-            path.stem: base64.b64encode(path.read_bytes()).decode() for path in figures if path.stem.startswith(kind)
-        }
+        names = [spec.name for spec in figure_specs(plan) if spec.kind == kind]
+        images = {name: base64.b64encode((figures / f"{name}.png").read_bytes()).decode() for name in names}
         if images:
             sections[item.section]["figures"].append({"item": item, "images": images})
     for name, item in TABLES.items():
@@ -38,21 +38,22 @@ def report_page(stages: Stages, tables: dict[str, pd.DataFrame], figures: list[P
     libraries = sorted([*NUMERIC_LIBRARIES.values(), "pandas", "snakemake"])
     environment = Environment(loader=PackageLoader("emofuse.report", ""), autoescape=True, undefined=StrictUndefined)
     return environment.get_template("page.html.jinja").render(
-        name=stages.study["name"],
-        notes=stages.plan["notes"],
-        findings=findings(tables, stages.study["accuracy_unit"], stages.plan["final"]),
+        name=plan.study.name,
+        notes=plan.corpus.notes,
+        findings=findings(tables, plan.study.accuracy_unit, plan.lineup),
+        remarks=plan.lineup.remarks,
         counts=_counts(tables),
-        left_out=stages.left_out(),
-        telephone=stages.acoustic and stages.plan["band"] == "telephone",
+        left_out=plan.left_out(),
+        telephone=plan.has_audio and plan.facts.band == "telephone",
         sections={name: section for name, section in sections.items() if section["figures"] or section["tables"]},
-        study=yaml.safe_dump(stages.study, sort_keys=False, allow_unicode=True, default_flow_style=None),
+        study=yaml.safe_dump(plan.study.document, sort_keys=False, allow_unicode=True, default_flow_style=None),
         versions={"emofuse": __version__, "Python": platform.python_version()}
         | {name: number for name in libraries if (number := installed_version(name))},
         checksums=checksums,
     )
 
 
-def summary_text(stages: Stages, tables: dict[str, pd.DataFrame]) -> str:
+def summary_text(plan: Plan, tables: dict[str, pd.DataFrame]) -> str:
     scores = tables["scores"]
     width = scores.system.str.len().max() + 2
     lines = [f"{'system':{width}}split  {'UAR (95% interval)':23}WAR"]
@@ -65,9 +66,10 @@ def summary_text(stages: Stages, tables: dict[str, pd.DataFrame]) -> str:
             [
                 *lines,
                 "",
-                f"The final system is {stages.plan['final']}. {_counts(tables)}",
-                *stages.plan["notes"],
-                *(f"Left out. {reason}" for reason in stages.left_out()),
+                f"The final system is {plan.lineup.final}. {_counts(tables)}",
+                *plan.lineup.remarks,
+                *plan.corpus.notes,
+                *(f"Left out. {reason}" for reason in plan.left_out()),
             ]
         )
         + "\n"

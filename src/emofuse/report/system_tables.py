@@ -1,17 +1,18 @@
 """Tables of the corpus and of the headline systems."""
 
-from typing import Any
+from collections.abc import Sequence
 
 import numpy as np
 import pandas as pd
 
 from emofuse.evaluation.decisions import measure
 from emofuse.evaluation.design import Design
-from emofuse.evaluation.folds import split_names
+from emofuse.evaluation.folds import HELD_OUT, split_names
 from emofuse.evaluation.intervals import uar_interval
 from emofuse.evaluation.metrics import confusion, confusion_by_group, war
 from emofuse.evaluation.outcomes import held_out_outcomes, nce_by_split
 from emofuse.evaluation.scores import SystemScores
+from emofuse.study.settings import PublishedScore
 
 MOST_VALUES = 100  # a manifest column with more is a measurement or an id, not a grouping
 
@@ -23,6 +24,13 @@ def corpus_table(labels: pd.DataFrame, audio: pd.DataFrame) -> pd.DataFrame:
         speakers=("speaker", "nunique"),
         hours=("seconds", lambda part: part.sum(min_count=1) / 3600),
     )
+
+
+def folds_table(folds: pd.DataFrame, labels: pd.DataFrame) -> pd.DataFrame:
+    """Each fold's utterances, for making scores elsewhere."""
+    held_out = folds.inner == HELD_OUT
+    table = folds.assign(role=np.where(held_out, "held-out", "training"), inner=(folds.inner + 1.0).mask(held_out))
+    return table.merge(labels, on="id", how="left")[["fold", "id", "speaker", "label", "role", "inner"]]
 
 
 def system_tables(design: Design, systems: dict[str, SystemScores], details: pd.DataFrame) -> dict[str, pd.DataFrame]:
@@ -119,9 +127,9 @@ def _recalls(design: Design, outcomes: pd.DataFrame, details: pd.DataFrame) -> p
     return pd.DataFrame(rows, columns=columns)
 
 
-def published_table(scores: pd.DataFrame, published: list[dict[str, Any]]) -> pd.DataFrame:
+def published_table(scores: pd.DataFrame, published: Sequence[PublishedScore]) -> pd.DataFrame:
     own = scores.loc[scores.system != "final", ["system", "split", "uar", "war"]].assign(remark="This study")
-    table = pd.concat([own, pd.DataFrame(published)]).sort_values("split", kind="stable")
+    table = pd.concat([own, pd.DataFrame(map(vars, published))]).sort_values("split", kind="stable")
     return table.reindex(columns=["system", "split", "uar", "war", "source", "remark"]).fillna(
         {"source": "", "remark": ""}
     )

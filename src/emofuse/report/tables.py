@@ -1,61 +1,41 @@
 """Tables as CSV. A spreadsheet must take users' text as text, and each row carries the study's notes."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
+from dataclasses import dataclass, field
 from pathlib import Path
 
 import numpy as np
 import pandas as pd
 
-from emofuse.spreadsheets import GUARD, as_spreadsheet_text
-from emofuse.study.stages import SIMULATED
-from emofuse.study.systems import NORMALISED
+from emofuse.report.spreadsheets import GUARD, as_spreadsheet_text
+from emofuse.study.names import SIMULATED
 
-NORMALISATION_NOTE = "Speaker normalisation uses a held-out speaker's other, unlabelled utterances."
 SIMULATION_NOTE = "Simulated word errors, not a recogniser's."
-TEXT_COLUMNS = (
-    *(
-        "balancing",
-        "classifier",
-        "column",
-        "comparison",
-        "feature",
-        "fold",
-        "group",
-        "id",
-        "hypothesis",
-        "kernel",
-        "kind",
-        "label",
-        "layers",
-    ),
-    *(
-        "method",
-        "note",
-        "predicted",
-        "reason",
-        "recogniser",
-        "reference",
-        "remark",
-        "source",
-        "speaker",
-        "split",
-        "system",
-    ),
-    *("training", "value", "verdict", "words"),
-)
+TEXT_COLUMNS = """balancing classifier column comparison feature fold group hypothesis id kernel kind label layers
+method note options predicted reason recogniser reference remark role source speaker split system training value
+verdict words""".split()  # noqa: SIM905
 
 
-def write_table(table: pd.DataFrame, path: str | Path, notes: Sequence[str]) -> None:
+@dataclass(frozen=True)
+class Notes:
+    """What a reader must know before trusting a number."""
+
+    study: tuple[str, ...] = ()
+    by_system: Mapping[str, str] = field(default_factory=dict)
+
+
+def write_table(table: pd.DataFrame, path: str | Path, notes: Notes) -> None:
     """An infinite beam, which stands for none, is left empty."""
     table = table.reset_index(drop=True)
-    note = pd.Series(" ".join(notes), table.index, dtype=str)
+    note = pd.Series(" ".join(notes.study), table.index, dtype=str)
     if "recogniser" in table:
         simulated = table.recogniser == SIMULATED
-        note = note.mask(simulated, " ".join([*notes, SIMULATION_NOTE]))
+        note = note.mask(simulated, " ".join([*notes.study, SIMULATION_NOTE]))
         if "beam" in table and simulated.any():
             table = table.assign(beam=table.beam.mask(simulated), target_wa=table.beam.where(simulated))
     if "system" in table:
-        note = note.mask(table.system.str.endswith(NORMALISED), " ".join([*notes, NORMALISATION_NOTE]))
+        for system, own in notes.by_system.items():
+            note = note.mask(table.system == system, " ".join([*notes.study, own]))
     for name in table.select_dtypes(exclude=["number", "bool"]):
         table[name] = table[name].astype(str).map(as_spreadsheet_text, na_action="ignore")
     numbers = table.select_dtypes("float").columns
@@ -65,7 +45,7 @@ def write_table(table: pd.DataFrame, path: str | Path, notes: Sequence[str]) -> 
     table.to_csv(path, index=False, float_format="%.10g", lineterminator="\n")
 
 
-def write_tables(tables: Mapping[str, pd.DataFrame], paths: Mapping[str, str], notes: Sequence[str]) -> None:
+def write_tables(tables: Mapping[str, pd.DataFrame], paths: Mapping[str, str], notes: Notes) -> None:
     for name, table in tables.items():
         write_table(table, paths[name], notes)
 

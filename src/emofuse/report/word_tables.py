@@ -5,7 +5,7 @@ import pandas as pd
 from emofuse.evaluation.decisions import MEASURES, measure
 from emofuse.evaluation.design import Design
 from emofuse.evaluation.folds import split_names
-from emofuse.study.stages import CHOSEN, NO_BEAM, REFERENCE, SIMULATED
+from emofuse.study.names import CHOSEN, NO_BEAM, REFERENCE, SIMULATED
 from emofuse.text.spelling import Spelling, has_unspaced_script
 
 PLACE = ["recogniser", "beam", "split"]

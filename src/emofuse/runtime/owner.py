@@ -6,9 +6,9 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
-from emofuse.digests import digest
-from emofuse.errors import InputError
-from emofuse.locations import PROJECT
+from emofuse.runtime.digests import digest
+from emofuse.runtime.errors import InputError
+from emofuse.runtime.locations import PROJECT
 from emofuse.runtime.written import PRIVATE
 
 

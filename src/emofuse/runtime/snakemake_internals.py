@@ -1,26 +1,55 @@
 """All that emofuse asks of Snakemake beyond its documented interface. pyproject.toml bounds its version for this."""
 
 import json
+import shlex
+import sys
 import time
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable, Mapping
 from pathlib import Path
 from typing import Any
 
 import snakemake.workflow
 from snakemake.jobs import Job
 from snakemake.persistence import MetadataRecord
+from snakemake.scheduling.job_scheduler import JobScheduler
 
-from emofuse.digests import full_digest
+from emofuse.runtime.digests import full_digest
 from emofuse.runtime.written import PRIVATE, WrittenFiles
 
+_INTERPRETER = sys.executable
 
-def keep_provenance_with(results: Path, folders: dict[str, str]) -> None:
+
+def is_main_workflow(workflow: Any, snakefile: Path) -> bool:
+    """False where another Snakefile has imported or included this one."""
+    return Path(workflow.main_snakefile).resolve() == snakefile.resolve()
+
+
+def main_snakefile(workflow: Any) -> Path:
+    return Path(workflow.main_snakefile)
+
+
+def command_line_settings(workflow: Any) -> tuple[list[Path], dict[str, Any]]:
+    """`--configfile` and `--config`, apart. In `config` they are merged, and YAML has made the speaker 03 into 3."""
+    return list(map(Path, workflow.config_settings.configfiles)), dict(workflow.config_settings.config)
+
+
+def is_cluster_job(workflow: Any) -> bool:
+    """Such a job reads the Snakefile again, and has no checkpoint in its graph."""
+    return bool(workflow.remote_exec)
+
+
+def quote_interpreter() -> None:
+    """Snakemake puts its path into shell commands unquoted."""
+    sys.executable = shlex.quote(_INTERPRETER)
+
+
+def keep_provenance_with(results: Path, folders: Mapping[Path, Path]) -> None:
     """Keep the record of what each result was made from in `results`, and trust no file that has none.
 
     Snakemake's own records stay in the working folder, and it takes a file that they do not know of for right.
-    `folders` gives, for a rule that also fills a folder, that folder.
+    `folders` gives, for each folder that a rule fills, that rule's output.
     """
-    provenance = _Provenance(results, folders)
+    provenance = _Provenance(results, {str(output): folder for folder, output in folders.items()})
     for name in ("FilePersistence", "DbPersistence"):
         setattr(snakemake.workflow, name, _with_provenance(getattr(snakemake.workflow, name), provenance))
     remove_existing_output = Job.remove_existing_output
@@ -32,35 +61,53 @@ def keep_provenance_with(results: Path, folders: dict[str, str]) -> None:
     Job.remove_existing_output = make_way
 
 
-def redirect_targets(workflow: Any, targets: dict[Path, Path]) -> None:
-    """Let a folder be asked for by a file in it. As a `directory()` output it would be emptied."""
-    prepare_dag, by_place = workflow._prepare_dag, {folder.resolve(): str(file) for folder, file in targets.items()}
+def redirect_targets(workflow: Any, folders: Mapping[Path, Path]) -> None:
+    """Let those folders and their files be asked for. As a `directory()` output, a folder would be emptied."""
+    prepare_dag = workflow._prepare_dag
+
+    def redirected(target: str) -> str:
+        holders = (
+            output for folder, output in folders.items() if Path(target).resolve().is_relative_to(folder.resolve())
+        )
+        return str(next(holders, target))
 
     def with_targets_redirected(*arguments: Any, **options: Any) -> None:
-        asked = workflow.dag_settings.targets
-        workflow.dag_settings.targets = frozenset(by_place.get(Path(name).resolve(), name) for name in asked)
+        workflow.dag_settings.targets = frozenset(map(redirected, workflow.dag_settings.targets))
         prepare_dag(*arguments, **options)
 
     workflow._prepare_dag = with_targets_redirected
 
 
-def hide_settings_from_jobs(workflow: Any) -> None:
-    """A cluster's jobs get the study from the run. Snakemake would put these in their commands, poorly quoted."""
-    workflow.config_settings.config_args = workflow.config_settings.configfiles = []
+def before_jobs(workflow: Any, begin: Callable[[], None], hide_settings: bool) -> None:
+    """Like `onstart`, which Snakemake ignores in a module.
+
+    With `hide_settings`, a cluster's commands have no `--config`, which Snakemake would quote poorly.
+    """
+    schedule = JobScheduler.schedule
+
+    def after_beginning(scheduler: JobScheduler) -> Any:
+        if scheduler.workflow is workflow and not (workflow.dryrun or workflow.remote_exec or workflow.subprocess_exec):
+            begin()
+            _calm(scheduler)
+            if hide_settings:
+                workflow.config_settings.config_args = workflow.config_settings.configfiles = []
+        return schedule(scheduler)
+
+    JobScheduler.schedule = after_beginning
 
 
-def calm_scheduler(workflow: Any) -> None:
+def _calm(scheduler: JobScheduler) -> None:
     """Snakemake's limit of 100 jobs a second sets a timer for each finished job, and the timers renew themselves.
 
     After a few hundred jobs they take most of a core. A limit that the user has lowered stays.
     """
-    limit = workflow.scheduler.job_rate_limiter
+    limit = scheduler.job_rate_limiter
     if limit and limit.max_jobs / limit.timespan >= 100:
-        workflow.scheduler.job_rate_limiter = None
+        scheduler.job_rate_limiter = None
 
 
 class _Provenance:
-    def __init__(self, results: Path, folders: dict[str, str]) -> None:
+    def __init__(self, results: Path, folders: dict[str, Path]) -> None:
         self.results, self.folders, self.written = results, folders, WrittenFiles(results)
         self._records: dict[str, MetadataRecord | None] = {}
 
@@ -103,8 +150,7 @@ class _Provenance:
     def untrusted(self, job: Any) -> list[str]:
         """The outputs that were not finished, were edited since, or are older than an input with other content."""
         outputs = self.outputs(job)
-        if outputs and job.rule.name in self.folders:
-            folder = self.results / self.folders[job.rule.name].format(**job.wildcards_dict)
+        for folder in (self.folders[path] for path in outputs if path in self.folders):
             if not all(map(self.written.is_intact, self.written.under(folder))):
                 return outputs
         return [path for path in outputs if Path(path).exists() and not self._is_current(path, job)]

@@ -11,7 +11,7 @@ from itertools import count
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from emofuse.digests import file_digest, model_files
+from emofuse.runtime.digests import file_digest, model_files
 
 PRIVATE = ".emofuse"
 SET_ASIDE = "set-aside"

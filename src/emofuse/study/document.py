@@ -11,7 +11,7 @@ from typing import Any
 
 import yaml
 
-from emofuse.errors import InputError
+from emofuse.runtime.errors import InputError
 
 Key = tuple[str | int, ...]
 LARGEST_BYTES = 1_000_000

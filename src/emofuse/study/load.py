@@ -4,20 +4,11 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import Any
 
-from emofuse.errors import raise_problems
+from emofuse.runtime.errors import raise_problems
+from emofuse.runtime.plain import from_plain
 from emofuse.study import schema
 from emofuse.study.document import Key, read_document
-
-Study = dict[str, Any]
-_TRAINING_KEYS = {"train", "encoding", "folds", "lexicon", "background_text", "background_weight"}
-RECOGNISER_KEYS = {
-    "train: vosk": _TRAINING_KEYS,
-    "train: gmm": _TRAINING_KEYS | {"background", "adaptation", "speakers", "lm_weight", "insertion_penalty"},
-    "vosk": {"vosk", "most_unknown_percent"},
-    "whisper": {"whisper", "language"},
-    "hypotheses": {"hypotheses", "missing_as_empty", "column", "encoding"},
-    "language": {"language", "most_unknown_percent"},
-}
+from emofuse.study.settings import Section, Study
 
 
 def load_study(files: Sequence[Path], overrides: dict[str, Any] | None = None) -> Study:
@@ -25,15 +16,15 @@ def load_study(files: Sequence[Path], overrides: dict[str, Any] | None = None) -
 
     A path in a file is relative to that file, and one in the overrides to the working folder.
     """
-    study: Study = {}
-    places: dict[Key, str] = {}
+    study: Section = {}
+    places: dict[Key, str] = {(): "config"}
     for path in files:
         document = read_document(path)
         _merge(study, schema.typed(document.values, schema.study_schema(), path.resolve().parent))
         places |= document.places
     overrides = schema.typed(overrides or {}, schema.study_schema(), Path.cwd())
     _merge(study, overrides)
-    places |= dict.fromkeys(_leaves(overrides), "--config")
+    places |= dict.fromkeys(_leaves(overrides), "--config" if files else "config")
 
     def placed(key: Key, problem: str) -> str:
         nearest = next(key[:length] for length in range(len(key), -1, -1) if key[:length] in places)
@@ -49,18 +40,41 @@ def load_study(files: Sequence[Path], overrides: dict[str, Any] | None = None) -
     if language := next(filter(None, languages), None):
         study["text"]["language"] = language
     study["beams"] = sorted(set(study["beams"]))
-    return study
+    return typed_study(study)
 
 
-def _misplaced_keys(study: Study) -> Iterator[tuple[Key, str]]:
-    """A setting that its kind of recogniser would ignore."""
+def typed_study(document: Section) -> Study:
+    """From a document that the schema has checked and completed."""
+    acoustic, words = document["acoustic"], document["words"]
+    regrouped = {
+        "document": document,
+        "recognisers": {name: own | {"kind": _recogniser_kind(own)} for name, own in document["recognisers"].items()},
+        "acoustic": acoustic | {"grid": acoustic},
+        "words": words | {"own": {kind: own for kind, own in words.items() if isinstance(own, dict)}},
+    }
+    return from_plain(document | regrouped, Study)
+
+
+def _recogniser_kind(settings: Section) -> str:
+    given = {*settings, *(f"{key}: {value}" for key, value in settings.items())}
+    return next(kind for kind, keys in schema.recogniser_kinds().items() if not given.isdisjoint(keys["picked_by"]))
+
+
+def _misplaced_keys(study: Section) -> Iterator[tuple[Key, str]]:
+    """A setting that its kind of recogniser or system would ignore."""
     for name, settings in study.get("recognisers", {}).items():
-        kind = next(key for key in RECOGNISER_KEYS if key in settings or key == f"train: {settings.get('train')}")
-        for key in settings.keys() - RECOGNISER_KEYS[kind]:
-            yield ("recognisers", name, key), f"`{key}` means nothing to a recogniser with `{kind}`."
+        keys = schema.recogniser_kinds()[_recogniser_kind(settings)]
+        picked_by = next(key for key in keys["picked_by"] if key.partition(":")[0] in settings)
+        for key in settings.keys() - {picked_by.partition(":")[0], *keys["takes"]}:
+            yield ("recognisers", name, key), f"`{key}` means nothing to a recogniser with `{picked_by}`."
+    for name, settings in study.get("systems", {}).items():
+        for key in settings.keys() - {"scores"} if "scores" in settings else ():
+            yield ("systems", name, key), f"`{key}` means nothing to a system with `scores`."
+        for key in settings.keys() & {"options", "grid"} if "." not in settings.get("classifier", "") else ():
+            yield ("systems", name, key), f"`{key}` needs a `classifier` that is named by its import path."
 
 
-def _contradictions(study: Study) -> Iterator[tuple[Key, str]]:
+def _contradictions(study: Section) -> Iterator[tuple[Key, str]]:
     pitch = study["acoustic"]["features"]
     if pitch["pitch_ceiling"] < 2 * pitch["pitch_floor"]:
         yield ("acoustic", "features"), "`pitch_ceiling` must be at least twice `pitch_floor`."

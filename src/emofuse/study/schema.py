@@ -12,8 +12,8 @@ from typing import Any
 import yaml
 from jsonschema import Draft202012Validator
 
-from emofuse.errors import suggestion
-from emofuse.locations import PROJECT
+from emofuse.runtime.errors import suggestion
+from emofuse.runtime.locations import PROJECT
 from emofuse.study.document import Key
 
 Schema = dict[str, Any]
@@ -21,6 +21,7 @@ NAME_FORMS = {
     "path": "(?!)",
     "path-or-vosk-name": r"vosk-model[\w.-]+",
     "path-or-hub-name": r"\w[\w.-]*/\w[\w.-]*(@[\w./-]+)?",
+    "path-or-system-name": r"[\w-]+|\w[\w.-]*/\w[\w.-]*(@[\w./-]+)?(?<!\.[ct]sv)(?<!\.xlsx)",
 }
 BOOLEANS = {"true": True, "yes": True, "on": True, "false": False, "no": False, "off": False}
 
@@ -30,12 +31,18 @@ def study_schema() -> Schema:
     return yaml.safe_load((PROJECT / "workflow/schemas/study.schema.yaml").read_bytes())
 
 
+def recogniser_kinds() -> dict[str, dict[str, list[str]]]:
+    return study_schema()["properties"]["recognisers"]["kinds"]
+
+
 def typed(value: Any, schema: Schema, folder: Path) -> Any:
     """Give text the type that the schema asks for, and make paths absolute from `folder`.
 
     What does not fit is left as it is, for `problems` to name.
     """
     kind = schema.get("type")
+    if schema.get("format") == "python-value":
+        return _python_value(value)
     if isinstance(value, dict):
         return {
             name: typed(item, _child(schema, name), folder)
@@ -55,7 +62,8 @@ def typed(value: Any, schema: Schema, folder: Path) -> Any:
     if "format" in schema:
         path = folder / Path(text).expanduser()
         # A model is given by its folder or by its name, and a folder that exists comes first.
-        if path.exists() or not re.fullmatch(NAME_FORMS[schema["format"]], text):
+        is_system = schema["format"] == "path-or-system-name" and re.fullmatch(r"[\w-]+", text)
+        if (path.exists() and not is_system) or not re.fullmatch(NAME_FORMS[schema["format"]], text):
             return str(path.resolve())
     return text.lower() if "enum" in schema else unicodedata.normalize("NFC", text)
 
@@ -106,6 +114,19 @@ def _number(text: str) -> float | str:
     if not math.isfinite(number):
         return text
     return int(number) if number.is_integer() else number
+
+
+def _python_value(value: Any) -> Any:
+    """An estimator's option, whose type only its spelling tells: 1.0 is a share where 1 is a count."""
+    if isinstance(value, dict):
+        return {name: _python_value(item) for name, item in value.items()}
+    if isinstance(value, list):
+        return [_python_value(item) for item in value]
+    if not isinstance(value, str):
+        return value
+    if isinstance(_number(value), str):
+        return {"true": True, "false": False, "none": None}.get(value.lower(), value)
+    return int(value) if re.fullmatch(r"[-+]?\d+", value) else float(value)
 
 
 def checked_section(key: tuple[str, ...], values: dict[str, Any]) -> dict[str, Any]:

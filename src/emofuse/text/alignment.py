@@ -7,7 +7,7 @@ from itertools import chain, islice, product
 
 import numpy as np
 
-from emofuse.compiled import compiled
+from emofuse.runtime.compiled import compiled
 from emofuse.text.letters import comparable
 from emofuse.text.marks import alternatives
 from emofuse.text.spelling import Spelling, Term

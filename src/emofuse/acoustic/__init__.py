@@ -1,1 +1,0 @@
-"""Emotion from the voice: features, their ranking and the SVM."""

@@ -1,1 +1,0 @@
-"""Emotion from the hidden layers of pretrained speech models."""

@@ -1,0 +1,49 @@
+"""What the jobs ask for, from the size of what they work on. Each kind of recogniser and system has its own formula."""
+
+from collections.abc import Sequence
+
+from emofuse.planning.plan import Plan
+from emofuse.runtime.needs import Needs, Workload
+from emofuse.study.names import ACOUSTIC
+from emofuse.systems.svm.classifier import svm_needs
+
+
+def workload(plan: Plan, shard: str = "", folds: Sequence[str] = (), features: int = 0) -> Workload:
+    hours = plan.corpus.seconds.get(shard, 0) / 3600
+    return Workload(hours, plan.facts.utterances / 1e3, len(plan.facts.classes), len(folds), features / 1e3)
+
+
+def fitting(plan: Plan, system: str, batch: str) -> Needs:
+    return plan.lineup.voice[system].classifier.needs(_batch_workload(plan, system, batch))
+
+
+def early_fusion(plan: Plan, batch: str) -> Needs:
+    return svm_needs(_batch_workload(plan, ACOUSTIC, batch), searches=1)
+
+
+def word_sweep(plan: Plan, source: str) -> Needs:
+    beams = len(plan.beams(source))
+    return Needs(400 + 100 * _scores(plan) * (beams + 7), _scores(plan) * max(2 * beams, beams + 7))
+
+
+def tables(plan: Plan) -> Needs:
+    """For whatever reads the scores or the words of the whole corpus."""
+    rows, points = plan.facts.utterances / 1e3, sum(len(plan.beams(source)) for source in plan.sources)
+    systems = max(len(plan.lineup.voice) + len(plan.lineup.fusions) + 2, 5)
+    megabytes = max(400 + 300 * systems * _scores(plan), 300 + rows * (points + 25))
+    return Needs(megabytes, 0.2 + _scores(plan) + 0.01 * rows * (points + 5))
+
+
+def feature_tables(plan: Plan) -> Needs:
+    size = workload(plan, features=plan.lineup.voice[ACOUSTIC].extractors[0].size)
+    return Needs(200 + 15 * size.rows * size.features, 0.005 * size.rows)
+
+
+def _batch_workload(plan: Plan, system: str, batch: str) -> Workload:
+    features = sum(extractor.size for extractor in plan.lineup.voice[system].extractors)
+    return workload(plan, folds=plan.fold_batches(system)[batch], features=features)
+
+
+def _scores(plan: Plan) -> float:
+    """Millions of numbers in one system's scores."""
+    return plan.facts.utterances * len(plan.facts.folds) * len(plan.facts.classes) / 1e6

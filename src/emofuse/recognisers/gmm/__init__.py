@@ -1,0 +1,1 @@
+"""The papers' GMM-HMM recogniser, trained with Kaldi."""

@@ -1,0 +1,1 @@
+"""Hypotheses that were made elsewhere."""

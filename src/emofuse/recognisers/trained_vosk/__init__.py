@@ -1,0 +1,1 @@
+"""A Vosk model that is trained on the corpus."""

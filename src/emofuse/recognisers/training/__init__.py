@@ -1,0 +1,1 @@
+"""What the recognisers that are trained on the corpus share."""

@@ -1,1 +1,0 @@
-"""Training recognisers, decoding at each beam and counting word errors."""

@@ -1,0 +1,13 @@
+"""Names that mean the same in every study."""
+
+import math
+
+REFERENCE, SIMULATED = "reference", "simulated"  # sources of words beside the recognisers
+NO_BEAM = math.inf  # the references, and any recogniser that has no beam
+CHOSEN = "chosen"  # the word classifier that each fold chose on its inner folds
+ACOUSTIC, WORDS, FINAL = "acoustic", "words", "final"  # systems
+
+
+def beam_name(beam: float) -> str:
+    """As in a file's name: 8, 1.5 or inf."""
+    return repr(float(beam)).removesuffix(".0")

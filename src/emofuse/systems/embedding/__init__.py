@@ -1,0 +1,1 @@
+"""Embeddings from the hidden layers of pretrained speech models."""

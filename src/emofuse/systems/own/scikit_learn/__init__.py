@@ -1,0 +1,1 @@
+"""Any scikit-learn classifier, named by its import path."""

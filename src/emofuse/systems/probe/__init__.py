@@ -1,0 +1,1 @@
+"""A linear probe on an encoder's layers."""

@@ -1,0 +1,1 @@
+"""The 2009 paper's classifier: features ranked by gain ratio, in an SVM."""

@@ -1,0 +1,55 @@
+"""The ranked SVM as a classifier."""
+
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Self
+
+import numpy as np
+
+from emofuse.runtime.needs import Needs, Workload
+from emofuse.study.settings import Section, SvmGrid
+from emofuse.systems.base import Classifier, Features, Fit
+
+if TYPE_CHECKING:
+    from emofuse.corpus.context import PlanningContext
+    from emofuse.evaluation.design import Design, Fold
+
+DEFAULT_CANDIDATES = 16
+
+
+@dataclass(frozen=True)
+class RankedSvm(Classifier):
+    kind = "svm"
+
+    grid: SvmGrid
+    seed: int
+    experiments: bool = False  # whether to compare the 2009 paper's variants too
+
+    @classmethod
+    def plan(cls, settings: Section, context: "PlanningContext") -> Self:
+        return cls(context.study.acoustic.grid, context.study.seed, settings.get("experiments", False))
+
+    def fit(self, features: Features, design: "Design", fold: "Fold") -> Fit:
+        from emofuse.systems.svm.experiments import describe, ranking_table, run_experiments
+        from emofuse.systems.svm.search import FoldSearch, fixed_features
+
+        groups = np.array([group for group, _ in features.columns])
+        search = FoldSearch(fixed_features(features.flat), groups, design, fold, self.grid, self.seed)
+        fitted, inner = search.fit(chosen := search.chosen())
+        tables = {"ranking": ranking_table(search, features.columns)} if fold.is_final else {}
+        if self.experiments:
+            tables["experiments"] = run_experiments(search, design)
+        return Fit(fitted, inner, describe(chosen), tables)
+
+    def needs(self, workload: Workload) -> Needs:
+        candidates = len(self.grid.feature_counts) + len(self.grid.costs) * len(self.grid.gammas)
+        return svm_needs(workload, candidates / DEFAULT_CANDIDATES * self.effort * (workload.classes - 1))
+
+    @property
+    def effort(self) -> int:
+        return 4 if self.experiments else 1
+
+
+def svm_needs(workload: Workload, searches: float) -> Needs:
+    kernel = 15 * min(workload.rows, 10) ** 2
+    megabytes = 500 + kernel + 26 * workload.rows * workload.features
+    return Needs(megabytes, workload.folds * searches * (0.1 + 0.03 * workload.rows))

@@ -1,0 +1,64 @@
+"""One word classifier at every beam, in every fold, with each kind of training."""
+
+from collections.abc import Iterator
+
+import pandas as pd
+
+from emofuse.evaluation.decisions import Decision, decision_table
+from emofuse.evaluation.design import Design
+from emofuse.evaluation.folds import FINAL_FOLD
+from emofuse.evaluation.scores import FoldScores, Scores, SystemScores
+from emofuse.runtime.jobs import progress
+from emofuse.systems.words.base import FittedWords, WordClassifier
+from emofuse.systems.words.sources import WordSource
+
+
+class Sweep:
+    """Every utterance is vectorised once. The columns are shared, but a model learns only from its own rows."""
+
+    def __init__(self, design: Design, source: WordSource, classifier: WordClassifier) -> None:
+        self.design, self.source, self.classifier = design, source, classifier
+        every = [*source.by_beam.values(), *filter(None, [source.references])]
+        self.columns, matrices = classifier.vectorise(every)
+        self.features = dict(zip(source.by_beam, matrices, strict=False))
+        self.reference_features = matrices[-1] if source.references else None
+        self._matched: dict[tuple[float, str], Scores] = {}
+
+    def decisions(self) -> pd.DataFrame:
+        """Held-out decisions by beam and training."""
+        return decision_table(self.design, self._decisions())
+
+    def matched_scores(self, beam: float) -> SystemScores:
+        """What fusion takes. Call `decisions` first, whose models this reuses."""
+        return {
+            name: FoldScores(
+                self._matched[beam, name],
+                self.classifier.inner_scores(self.columns, self.features[beam], self.design, fold),
+            )
+            for name, fold in self.design.folds.items()
+        }
+
+    def final(self) -> FittedWords:
+        """The model with which `decisions` scored the fold `all` at the widest beam."""
+        widest = self.source.by_beam[max(self.source.by_beam)]
+        return self._final.without_unseen(widest.of_rows(self.design.folds[FINAL_FOLD].training))
+
+    def _decisions(self) -> Iterator[Decision]:
+        for fold in progress(list(self.design.folds.values()), "folds"):
+            matched = {
+                beam: self.classifier.fitted(self.columns, features, self.design, fold.training)
+                for beam, features in self.features.items()
+            }
+            if fold.is_final:
+                self._final = matched[max(matched)]
+            others = {"best": matched[self.source.best_beam(fold.training)]} if len(matched) > 1 else {}
+            if self.reference_features is not None:
+                others["reference"] = self.classifier.fitted(
+                    self.columns, self.reference_features, self.design, fold.training
+                )
+            for beam, features in self.features.items():
+                held_out = features[fold.held_out]
+                self._matched[beam, fold.name] = scores = matched[beam].scores_of(held_out)
+                yield {"beam": beam, "training": "matched"}, fold, scores.predicted
+                for training, model in others.items():
+                    yield {"beam": beam, "training": training}, fold, model.scores_of(held_out).predicted

@@ -1,0 +1,12 @@
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from emofuse.runtime.scripting import logged
+
+from emofuse.recognisers.training.training_set import TrainingSet
+
+if TYPE_CHECKING:
+    from snakemake.iocontainers import snakemake
+
+with logged(snakemake):
+    snakemake.params.trainer.train(TrainingSet.read(snakemake.input.training), Path(snakemake.output.model))
