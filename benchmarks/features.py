@@ -1,4 +1,4 @@
-"""All acoustic features beside openSMILE's IS10 set, from samples in memory."""
+"""All acoustic features beside openSMILE's IS10 set, from samples in memory: as they are, and through the front end."""
 
 from one_core import DATA, side_by_side
 
@@ -8,7 +8,10 @@ import pandas as pd
 import soundfile
 
 from emofuse import acoustic_features
+from emofuse.audio.front_end import FrontEnd
+from emofuse.runtime.startup import tune_process
 
+tune_process()
 RATE = 16_000
 smile = opensmile.Smile(opensmile.FeatureSet.IS10)
 
@@ -28,3 +31,8 @@ for corpus in ("emodb", "ravdess"):
             lambda clips=clips: [acoustic_features(clip, RATE) for clip in clips],
             lambda clips=clips: [smile.process_signal(clip, RATE) for clip in clips],
         )
+    side_by_side(
+        f"{corpus}, utterances through the front end",
+        lambda clips=utterances: [acoustic_features(*FrontEnd().speech(clip, RATE)[:2]) for clip in clips],
+        lambda clips=utterances: [smile.process_signal(clip, RATE) for clip in clips],
+    )

@@ -12,6 +12,8 @@ recognisers:
   adapted: {train: gmm}
   unadapted: {train: gmm, adaptation: cmvn}
 beams: [3, 4, 5, 6, 8, 10, 13]
+levels: calibrated # with no copies, this is the papers' system
+augmentation: {copies: 0}
 acoustic:
   features: {pitch_floor: 150, pitch_ceiling: 600, formant_ceiling: 8000} # for children
   balancing: split

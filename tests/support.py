@@ -17,7 +17,6 @@ import pytest
 import soundfile
 import yaml
 
-from emofuse.audio.clips import Clip, Utterance
 from emofuse.commands.check import describe_study
 from emofuse.corpus.reading import read_corpus
 from emofuse.evaluation.design import Design
@@ -76,6 +75,8 @@ def write_study(folder, manifest, **settings):
         "acoustic": QUICK,
         "words": {"classifiers": ["salience"]},
         "beams": [4, 8],
+        "augmentation": {"copies": 0},
+        "robustness": False,
     }
     study |= settings | {"corpus": {"path": "manifest.csv"} | settings.get("corpus", {})}
     (folder / "study.yaml").write_text(yaml.safe_dump(study, sort_keys=False, allow_unicode=True), encoding="utf-8")
@@ -153,10 +154,6 @@ def svm_grid(**settings):
 
 def default_word_classifier(name):
     return word_classifier(name, checked_section(("words",), {}))
-
-
-def utterance(samples, rate=16000):
-    return Utterance(Clip("", ""), samples, rate)
 
 
 def weka(folder, features, labels, *arguments):

@@ -1,14 +1,12 @@
 """What every kind in the registries must keep: held-out labels change nothing, and what is saved is what scored."""
 
-from dataclasses import replace
-
 import numpy as np
 import pandas as pd
 import pytest
 from support import DEMO, demo_manifest, needs_neural, planned, tiny_encoder
 
-from emofuse.audio.clips import Utterance
-from emofuse.corpus.shards import clip_of, read_audio, read_shard
+from emofuse.audio.clips import Clip, Utterance, read_clips
+from emofuse.corpus.shards import clip_of, read_audio, read_shard, read_speech
 from emofuse.evaluation.design import Design
 from emofuse.evaluation.folds import assign_folds
 from emofuse.evaluation.outcomes import held_out_outcomes
@@ -82,16 +80,18 @@ def test_every_kind_has_a_case():
     assert RECOGNISER_CASES.keys() == RECOGNISERS.keys()
 
 
-def utterances_of(folder, shards, heard=True):
-    records = [record for shard in shards for record in read_shard(folder / f"shards/{shard}.json")]
-    return list(read_audio(records)) if heard else [Utterance.unheard(clip_of(record)) for record in records]
+def records_of(folder, shards):
+    return [record for shard in shards for record in read_shard(folder / f"shards/{shard}.json")]
 
 
 def extract(plan, folder):
     for name, extractor in plan.extractors.items():
-        utterances = utterances_of(folder, plan.shards_of(extractor), extractor.reads_audio)
+        records = records_of(folder, plan.shards_of(extractor))
+        utterances = (
+            read_speech(records, []) if extractor.reads_audio else map(Utterance.unheard, map(clip_of, records))
+        )
         (folder / name).mkdir()
-        write_vectors(folder / name / "all.npz", [each.clip.id for each in utterances], extractor.extract(utterances))
+        write_vectors(folder / name / "all.npz", [each["id"] for each in records], extractor.extract(utterances))
     return [str(folder / name / "all.npz") for name in plan.extractors]
 
 
@@ -101,15 +101,15 @@ def study(plan, folder, features, labels):
     design = Design.from_tables(rows, assign_folds(rows, rows[["id"]], plan.study.folds, 0))
     systems, fitted = {}, {}
     for name, system in plan.lineup.voice.items():
-        fits = fit_system(system, read_features(system, features, design), design, list(design.folds))
-        systems[name], fitted[name] = fits.scores, fits.final
+        fits = fit_system(system, read_features(system, features, design), design, list(design.folds), ["all"])
+        systems[name], fitted[name] = fits.scores, fits.fitted
     tokens = Tokens.of(plan.facts.spelling.normalise(text).split() for text in MANIFEST.transcript)
     name = plan.classifiers("reference")[-1]
     if plan.corpus.sentences:
         write_vectors(folder / "sentences.npz", tokens.texts(), plan.corpus.sentences.embed(tokens.texts()))
     classifier = plan.word_classifier(name).with_embeddings([folder / "sentences.npz"])
-    results = classify_words(design, WordSource({np.inf: tokens}, None, None), {name: classifier})
-    systems["words"], fitted["words"] = results.systems[-1][1], results.final
+    results = classify_words(design, WordSource({np.inf: tokens}, None, None), {name: classifier}, ["all"])
+    systems["words"], fitted["words"] = results.systems[-1][1], results.fitted
     headline = headline_systems(design, systems, plan.lineup, plan.facts.target)
     for name, state in (fitted | {"decider": headline.decider}).items():
         write_state(folder / f"{name}.npz", state)
@@ -122,7 +122,7 @@ def test_a_system(tmp_path, kind, settings):
     OWN[["a"]].rename(columns={"a": "score_NEG"}).to_csv(tmp_path / "scores.csv")
     if kind in ("embedding", "probe"):
         tiny_encoder(tmp_path / "encoder")
-    plan = planned(tmp_path, MANIFEST, folds={"count": 2, "inner": 2}, **settings)
+    plan = planned(tmp_path, MANIFEST, folds={"count": 2, "inner": 2}, augmentation={"copies": 1}, **settings)
     features = extract(plan, tmp_path)
     _, flipped = study(plan, tmp_path, features, MANIFEST.label.mask(IS_TEST, MANIFEST.label[::-1].to_numpy()))
     design, systems = study(plan, tmp_path, features, MANIFEST.label)
@@ -132,19 +132,21 @@ def test_a_system(tmp_path, kind, settings):
 
     (tmp_path / "model").mkdir()
     states = {name: tmp_path / f"{name}.npz" for name in plan.lineup.final_parts}
-    save_model(plan, states, tmp_path / "decider.npz", tmp_path / "model")
+    save_model(plan, states, tmp_path / "decider.npz", None, tmp_path / "model")
     assert str(tmp_path) not in (tmp_path / "model/model.json").read_text()
     model = read_model(tmp_path / "model")
-    scorer, utterances = (
-        Scorer(model),
-        utterances_of(tmp_path, plan.corpus.shards or [plan.corpus.listing], plan.has_audio),
-    )
-    by_id = {each.clip.id: replace(each, own_features=OWN.loc[each.clip.id].to_dict()) for each in utterances}
-    heard = [Hypothesis.untimed("", text).normalised(model.text) for text in MANIFEST.transcript[IS_TEST]]
-    scores = scorer.scores([scorer.measure(by_id[name]) for name in MANIFEST.id[IS_TEST]], heard)
+    scorer, test = Scorer(model), MANIFEST[IS_TEST]
+    clips = [Clip(row.id, row.path) for row in test.itertuples()]
+    recorded = [
+        Utterance(clip, *audio, own_features=OWN.loc[clip.id].to_dict())
+        for clip, audio in zip(clips, read_clips(clips), strict=True)
+    ]
+    heard = [Hypothesis.untimed("", text).normalised(model.text) for text in test.transcript]
+    scores = scorer.scores([scorer.measure(each)[0] for each in recorded], heard)
     np.testing.assert_allclose(scores.by_class, systems["final"]["all"].held_out.by_class, atol=1e-4)
     expected = held_out_outcomes(design, systems["final"]).query("split == 'test'")
-    np.testing.assert_allclose(model.decider.decide(scores, None), [expected.predicted, expected.confidence], atol=1e-4)
+    decided = np.column_stack(model.decider.decide(scores, None))
+    np.testing.assert_allclose(decided, expected[["predicted", "confidence", "p0", "p1"]], atol=1e-4)
 
 
 @pytest.mark.parametrize(("kind", "settings"), [case(*each) for each in RECOGNISER_CASES.items()])
@@ -163,7 +165,7 @@ def test_a_recogniser(tmp_path, kind, settings):
     assert identity(own_plan) == identity(plan.corpus.recognisers[plan.swept[0]])
     if own_plan.final and not own_plan.trainers:
         (decoding,), beam = own_plan.decodings, plan.beams("own")[-1]
-        utterances = utterances_of(tmp_path, decoding.shards)[:2]
+        utterances = list(read_audio(records_of(tmp_path, decoding.shards)[:2]))
         decoding.decoder.searcher.search(utterances, beam, tmp_path / "found")
         gathered = own_plan.recogniser.gather(beam, [(decoding.decoder, tmp_path / "found")], {})
         assert gathered == own_plan.final.decode(utterances, beam)

@@ -4,7 +4,8 @@ from sklearn import metrics as reference
 from support import design_of
 
 from emofuse.evaluation import metrics
-from emofuse.evaluation.calibration import ConfidenceCalibrator, Detector, confidence_ranks
+from emofuse.evaluation.calibration import Detector, confidence_ranks
+from emofuse.evaluation.probabilities import ProbabilityCalibrator
 from emofuse.evaluation.ridge import fit_ridges
 from emofuse.evaluation.scores import Scores, margin
 
@@ -62,21 +63,29 @@ def noisy_scores(random, count):
     return Scores(by_class, margin(by_class)), labels
 
 
-def test_confidence_is_the_chance_of_being_right_for_each_class():
+def test_probabilities_are_those_of_bayes_rule():
     random = np.random.default_rng(0)
-    calibration, (scores, labels) = ConfidenceCalibrator.fit(*noisy_scores(random, 5000)), noisy_scores(random, 20000)
-    claimed, right = calibration.of(scores), scores.predicted == labels
-    for label in (0, 1):
-        for half in (scores.confidence < 1.5, scores.confidence >= 1.5):
-            chosen = half & (scores.predicted == label)
-            assert claimed[chosen].mean() == pytest.approx(right[chosen].mean(), abs=0.04)
+    calibrator, (scores, _) = ProbabilityCalibrator.fit(*noisy_scores(random, 20000)), noisy_scores(random, 500)
+    # Two unit normals 1.5 apart, of which the second has a fifth of the rows.
+    odds = 0.2 / 0.8 * np.exp(1.5 * scores.by_class[:, 1])
+    assert calibrator.of(scores)[:, 1] == pytest.approx(odds / (1 + odds), abs=0.02)
+    assert calibrator.at_a_tie[1] == pytest.approx(0.2, abs=0.01)
+    assert list(scores.predicted) == list(calibrator.of(scores)[:, 1] > calibrator.at_a_tie[1])
+
+
+def test_a_flawless_record_gives_no_certainty_and_no_evidence_gives_the_shares():
+    labels = np.repeat([0, 1, 2], [30, 10, 10])
+    calibrator = ProbabilityCalibrator.fit(Scores(np.eye(3)[labels], np.ones(50)), labels)
+    sure, silent = calibrator.of(Scores(np.eye(3)[[1, 1]], np.array([1, 0])))
+    assert 0.7 < sure[1] < 0.97
+    assert list(silent) == [0.6, 0.2, 0.2]
 
 
 def test_a_detector_keeps_its_false_alarm_rate():
     random = np.random.default_rng(0)
     detector, (scores, labels) = Detector.fit(*noisy_scores(random, 5000), target=1), noisy_scores(random, 20000)
     for percent in (1, 5, 20):
-        assert 100 * detector.decide(scores, percent)[0][labels == 0].mean() == pytest.approx(percent, rel=0.25)
+        assert 100 * detector.decide(scores, percent)[labels == 0].mean() == pytest.approx(percent, rel=0.25)
 
 
 @pytest.mark.parametrize("features", [20, 200])
@@ -89,12 +98,3 @@ def test_ridge_agrees_with_scikit_learn(features):
     scaled = scale(rows.astype(float)) / np.sqrt(features)
     expected = RidgeClassifier(alpha=0.3, class_weight="balanced").fit(scaled, labels).decision_function(scaled)
     np.testing.assert_allclose(2 * fit_ridges(rows, labels, 3, [0.3])[0].raw_scores(rows) - 1, expected, atol=1e-4)
-
-
-def test_a_detectors_confidence_is_that_of_the_label_with_more_classes():
-    random = np.random.default_rng(0)
-    labels = random.integers(4, size=8000)
-    by_class = np.eye(4)[labels] + random.normal(size=(8000, 4))
-    scores = Scores(by_class, margin(by_class))
-    decided, confidence = Detector.fit(scores, labels, target=0).decide(scores, 5)
-    assert confidence.mean() == pytest.approx(np.mean(decided == labels), abs=0.02)

@@ -95,3 +95,16 @@ def curve(accuracies, speakers=40, each=200):
 )
 def test_the_answer(counts, reference, verdict, beam):
     assert lowest_sufficient_beam(counts, reference, margin=3) == (verdict, pytest.approx(beam, nan_ok=True))
+
+
+@pytest.mark.parametrize("method", [Stack, RankFusion])
+def test_words_that_say_nothing_leave_the_decision_to_the_voice(method):
+    random = np.random.default_rng(0)
+    labels = (random.random(2000) < 0.2).astype(int)
+    voice, words = subsystem(random, labels, 1), subsystem(random, labels, 3)
+    fusion = method.fit([voice, words], labels)
+    first, second = (
+        fusion.scores([voice, Scores(np.tile(row, (2000, 1)), np.zeros(2000))]) for row in ([9, 0], [0, 9])
+    )
+    np.testing.assert_array_equal(first.by_class, second.by_class)
+    assert np.mean(first.predicted == voice.predicted) > 0.97

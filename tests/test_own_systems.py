@@ -57,13 +57,18 @@ def results(tmp_path_factory):
         "near": NEIGHBOURS,
         "forest": FOREST,
         "theirs": {"scores": "theirs.csv"},
+        "bayes": {"features": "acoustic", "classifier": "sklearn.naive_bayes.GaussianNB"},
     }
-    emofuse("run", write_study(folder, None, folds=FOLDS, systems=systems), cwd=folder)
+    emofuse(
+        "run",
+        write_study(folder, None, folds=FOLDS, systems=systems, robustness=True, augmentation={"copies": 1}),
+        cwd=folder,
+    )
     return folder / "results/small"
 
 
 def test_each_is_scored_compared_and_stacked(results):
-    own = ["smile", "near", "forest", "theirs"]
+    own = ["smile", "near", "forest", "theirs", "bayes"]
     scores = table(results, "scores").query("split == 'dev'").set_index("system")
     assert list(scores.index) == ["acoustic", *own, "stacked", "stacked-saved", "final"]
     assert scores.uar[["smile", "near", "stacked"]].min() > 85 > scores.uar["acoustic"]
@@ -72,6 +77,13 @@ def test_each_is_scored_compared_and_stacked(results):
     choices = table(results, "choices").set_index("system")
     assert choices.loc["stacked", [f"weight_{name}" for name in own]].notna().all(axis=None)
     assert choices.options["near"].mode().item() == "n_neighbors=9"
+    assert list(table(results, "robustness").system.unique()) == [
+        "acoustic",
+        "forest",
+        "bayes",
+        "stacked-saved",
+        "final",
+    ]
     assert set(table(results, "feature-ranking").feature).isdisjoint(["F0_sma3nz"])
 
 
@@ -88,6 +100,15 @@ def test_the_final_system_has_what_new_audio_can_give_and_check_says_why_not_the
     said = emofuse("check", results.parents[1] / "study.yaml").stdout
     assert "stacked-saved, of acoustic, forest" in said
     assert "near is scored, but stays out of the default `final`: only a pickle could hold" in said
+
+
+def test_a_column_of_remarks_is_listed_and_a_word_among_numbers_is_refused(tmp_path):
+    own = MANIFEST[["id"]].assign(x=np.random.default_rng(0).normal(size=len(MANIFEST)), remark="checked")
+    own.to_csv(tmp_path / "own.csv", index=False)
+    assert "Not used:    remark of own.csv" in checked(tmp_path, MANIFEST, systems={"a": {"features": "own.csv"}})
+    own.assign(x=["#DIV/0!", *own.x[1:]]).to_csv(tmp_path / "own.csv", index=False)
+    with pytest.raises(InputError, match="line 2: '#DIV/0!' is not a number"):
+        checked(tmp_path, systems={"a": {"features": "own.csv"}})
 
 
 def test_held_out_scores_alone_are_taken_with_a_warning(tmp_path):

@@ -46,7 +46,7 @@ def model(saved):
 
 def test_the_command_gives_the_studys_own_predictions(saved):
     found = printed(emofuse("predict", saved[0], *TEST.path))
-    assert list(found.columns) == ["path", "start", "end", "label", "confidence", "text", "note"]
+    assert list(found.columns) == ["path", "start", "end", "label", "confidence", "text", "note", "p_IDL", "p_NEG"]
     assert_agrees(found, saved[1])
 
 

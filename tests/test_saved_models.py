@@ -36,5 +36,13 @@ def test_a_model_of_format_1_still_gives_its_answers(folder, tmp_path, monkeypat
             assert list(model.predict(files, false_alarm=10, **options).label) == list(expected.label_at_10_percent)
     else:
         found = model.predict_text(list(expected.said))
+        # Format 1's own release guessed where it knew no word.
+        unknown = expected.text == ""
+        if folder.name != "sentence-encoder":
+            unknown = expected.confidence == expected.confidence[unknown].item()
+        assert set(found.label[unknown]) == {""}
+        found, expected = found[~unknown], expected[~unknown]
     assert (list(found.label), list(found.text)) == (list(expected.label), list(expected.text))
     assert list(found.confidence) == pytest.approx(list(expected.confidence), abs=0.01)
+    if len(model.classes) == 2:
+        assert list(found.p_NEG + found.p_IDL) == pytest.approx([1] * len(found), abs=2e-4)

@@ -18,6 +18,7 @@ SETTINGS = {
     "shard_minutes": 1.5,
     "folds": {"count": 2, "inner": 2},
     "beams": [8],
+    "levels": "calibrated",
 }
 HEAVY = {"extract_features", "decode"}
 ORIGINALS = demo_manifest(speakers=5, each=10)

@@ -57,7 +57,9 @@ def _parser() -> argparse.ArgumentParser:
     check.set_defaults(command=_check)
 
     predict = commands.add_parser(
-        "predict", help="apply a saved model to audio", epilog="Prints CSV: path,start,end,label,confidence,text,note."
+        "predict",
+        help="apply a saved model to audio",
+        epilog="Prints CSV: path,start,end,label,confidence,text,note, and p_CLASS for each class.",
     )
     predict.add_argument("model", type=Path, help="a saved model, such as results/NAME/model")
     predict.add_argument("audio", nargs="+", help="audio files, or folders of them")

@@ -52,7 +52,7 @@ use rule job as compare_fusions with:
 use rule job as fuse_early with:
     input:
         **DESIGN,
-        features=planned(lambda plan, _: feature_files(plan, plan.lineup.voice[ACOUSTIC].extractors)),
+        features=planned(lambda plan, _: feature_files(plan, plan.lineup.voice[ACOUSTIC].extractors, with_copies=False)),
         findings=expand(f"{VOICE_FIT}.findings.zip", system=ACOUSTIC, allow_missing=True),
         words=planned(lambda plan, wildcards: word_files(plan, wildcards.source)[-1]),
     output:

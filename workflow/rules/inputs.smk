@@ -1,5 +1,6 @@
 # The files that pass between stages, and which of them a job needs where that depends on the plan.
 
+from emofuse.planning.plan import searches
 from emofuse.recognisers.kaldi.install import Kaldi
 from emofuse.report.catalogue import TABLES
 from emofuse.runtime.kinds import parts_of
@@ -26,6 +27,7 @@ WORDS_FIT = RESULTS / "scores/words/{source}"
 EARLY_FUSION = RESULTS / "scores/fusion/{source}/early-{folds}.parquet"
 FUSION_MEASURES = RESULTS / "scores/fusion/{source}.parquet"
 SYSTEMS = RESULTS / "scores/systems.parquet"
+LIMITS = RESULTS / "scores/limits.npz"
 DECIDER = RESULTS / "scores/final.npz"
 ACCURACY = RESULTS / "scores/accuracy.parquet"
 DRAWN = RESULTS / "scores/figures"
@@ -69,9 +71,11 @@ def widest_words(sources):
     return planned(lambda plan, _: [word_files(plan, source)[-1] for source in sources(plan)])
 
 
-def feature_files(plan, extractors):
+def feature_files(plan, extractors, with_copies=True):
     return [
-        file for each in extractors for file in expand(FEATURES, extractor=identity(each), shard=plan.shards_of(each))
+        file
+        for each in extractors
+        for file in expand(FEATURES, extractor=identity(each), shard=plan.shards_of(each, with_copies))
     ]
 
 
@@ -89,13 +93,12 @@ def study_outputs(plan, _):
     return [*published, *expand(EXPORTED, source=plan.exported), *(FEATURE_GROUPS.values() if plan.has_audio else ())]
 
 
+def search_files(decodings, beam, suffix):
+    return [f"{SEARCH}{suffix}".format(searcher=name, shard=shard, beam=beam) for _, name, shard in searches(decodings)]
+
+
 def searched(suffix):
-    return planned(
-        lambda plan, wildcards: [
-            f"{SEARCH}{suffix}".format(searcher=searcher, shard=shard, beam=wildcards.beam)
-            for _, searcher, shard in plan.searches(wildcards.source)
-        ]
-    )
+    return planned(lambda plan, w: search_files(plan.corpus.recognisers[w.source].decodings, w.beam, suffix))
 
 
 def sentence_files(plan, wildcards):
@@ -114,3 +117,28 @@ def every_voice_file(suffix):
 def final_states(plan, _):
     words = expand(f"{WORDS_FIT}.npz", source=plan.real_sources[:1])
     return [(words if name == WORDS else voice_files(plan, name, ".npz"))[-1] for name in plan.lineup.final_parts]
+
+
+def limits(plan, _):
+    return [LIMITS] if plan.profiling else []
+
+
+def listening(plan):
+    return {name: system for name, system in plan.lineup.voice.items() if system.listens}
+
+
+def features_under_conditions(plan, _):
+    extractors = {each for system in listening(plan).values() for each in system.extractors}
+    heard = sorted(identity(each) for each in extractors if each.reads_audio)
+    unheard = sorted(feature_files(plan, [each for each in extractors if not each.reads_audio]))
+    return expand(FEATURES, extractor=heard, shard=plan.corpus.robustness.shards) + unheard
+
+
+def features_to_refit(plan, _):
+    unsaved = [system for system in listening(plan).values() if system.classifier.why_unsaved]
+    return feature_files(plan, dict.fromkeys(each for system in unsaved for each in system.extractors))
+
+
+def searches_under_conditions(plan, _):
+    decodings = plan.corpus.robustness.decodings
+    return search_files(decodings, beam_name(plan.beams(plan.sources[0])[-1]), ".found") if decodings else []

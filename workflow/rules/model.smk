@@ -6,6 +6,7 @@ use rule job as save_model with:
     input:
         states=planned(final_states),
         decider=DECIDER,
+        limits=planned(limits),
         recogniser=planned(lambda plan, _: trained_models(plan.final_recogniser)),
     output:
         model=RESULTS / "model/model.json",

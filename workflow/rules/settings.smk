@@ -16,7 +16,7 @@ def recogniser(plan, wildcards):
 
 
 def decoders(plan, wildcards):
-    return tuple(decoder for decoder, _, _ in plan.searches(wildcards.source))
+    return tuple(decoder for decoder, _, _ in searches(plan.corpus.recognisers[wildcards.source].decodings))
 
 
 def extractor(plan, wildcards):
@@ -41,3 +41,19 @@ def notes(plan, _):
 
 def spelling(plan, _):
     return plan.facts.spelling
+
+
+def decoders_under_conditions(plan, _):
+    return tuple(decoder for decoder, _, _ in searches(plan.corpus.robustness.decodings))
+
+
+def kept_voice_folds(plan, wildcards):
+    return () if voice_system(plan, wildcards).classifier.why_unsaved else plan.kept_folds
+
+
+def kept_word_folds(plan, wildcards):
+    return plan.kept_folds if wildcards.source == plan.real_sources[0] else ()
+
+
+def profiling(plan, _):
+    return plan.profiling

@@ -1,6 +1,7 @@
 # The tables.
 
 from emofuse.report.catalogue import DECODING_COST
+from emofuse.systems.registry import FUSIONS, WORD_CLASSIFIERS
 
 
 # It waits for no system, so that scores can be made elsewhere on the same folds.
@@ -144,3 +145,39 @@ use rule job as tabulate_cost with:
     localrule: True
     params:
         **runs("tabulate_cost", decodings=lambda plan, _: plan.decodings, notes=notes),
+
+
+# The sample under each condition has been through `extract_features` and `decode`, as any shard has.
+use rule job as tabulate_robustness with:
+    input:
+        **DESIGN,
+        scores=SYSTEMS,
+        transcripts=CORPUS["transcripts"],
+        features=planned(features_under_conditions),
+        training=planned(features_to_refit),
+        states=planned(lambda plan, _: [file for name in listening(plan) for file in voice_files(plan, name, ".npz")]),
+        words=per_source(f"{WORDS_FIT}.npz", lambda plan: plan.sources[:1] if plan.corpus.robustness.decodings else []),
+        found=planned(searches_under_conditions),
+        models=planned(lambda plan, _: trained_models(plan.corpus.robustness)),
+        kaldi=kaldi_for(decoders_under_conditions),
+        limits=planned(limits),
+    output:
+        **(tables("robustness") if STUDY.robustness else {}),
+    log:
+        log_file("tabulate_robustness"),
+    benchmark:
+        timing_file("tabulate_robustness")
+    resources:
+        **asks_for(lambda plan, _: needs.robustness(plan)),
+    params:
+        **runs(
+            "tabulate_robustness",
+            ids=lambda plan, _: plan.corpus.robustness.ids,
+            lineup=lambda plan, _: plan.lineup,
+            decoders=decoders_under_conditions,
+            profiling=profiling,
+            spelling=spelling,
+            unit=STUDY.accuracy_unit,
+            notes=notes,
+            modules=[*FUSIONS.values(), *WORD_CLASSIFIERS.values()],
+        ),

@@ -20,7 +20,9 @@ use rule job as extract_features with:
 use rule job as gather_features with:
     input:
         audio=CORPUS["audio"],
-        shards=planned(lambda plan, _: feature_files(plan, plan.lineup.voice[ACOUSTIC].extractors[:1])),
+        shards=planned(
+            lambda plan, _: feature_files(plan, plan.lineup.voice[ACOUSTIC].extractors[:1], with_copies=False)
+        ),
     output:
         **FEATURE_GROUPS,
     log:
@@ -49,4 +51,26 @@ use rule job as fit_system with:
     resources:
         **asks_for(lambda plan, w: needs.fitting(plan, w.system, w.folds)),
     params:
-        **runs("fit_system", system=voice_system, folds=lambda plan, w: plan.fold_batches(w.system)[w.folds]),
+        **runs(
+            "fit_system",
+            system=voice_system,
+            kept=kept_voice_folds,
+            folds=lambda plan, w: plan.fold_batches(w.system)[w.folds],
+        ),
+
+
+# What the final system's training audio was like.
+use rule job as find_limits with:
+    input:
+        **DESIGN,
+        features=planned(lambda plan, _: feature_files(plan, [plan.profiling.extractor], plan.profiling.copies > 0)),
+    output:
+        limits=LIMITS,
+    log:
+        log_file("find_limits"),
+    benchmark:
+        timing_file("find_limits")
+    resources:
+        **asks_for(lambda plan, _: needs.profiling(plan)),
+    params:
+        **runs("find_limits", profiling=profiling),

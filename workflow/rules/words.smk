@@ -39,7 +39,10 @@ use rule job as classify_words with:
         **asks_for(lambda plan, wildcards: needs.word_sweep(plan, wildcards.source)),
     params:
         **runs(
-            "classify_words", beams=lambda plan, wildcards: plan.beams(wildcards.source), classifiers=word_classifiers
+            "classify_words",
+            beams=lambda plan, wildcards: plan.beams(wildcards.source),
+            classifiers=word_classifiers,
+            kept=kept_word_folds,
         ),
 
 

@@ -300,6 +300,30 @@ properties:
     type: number
     exclusiveMinimum: 0
     default: 30
+  levels:
+    description: With `normalised`, a recording's gain changes nothing. `calibrated` keeps absolute level as a cue.
+    type: string
+    enum: [normalised, calibrated]
+    default: normalised
+  augmentation:
+    type: object
+    additionalProperties: false
+    default: {}
+    properties:
+      copies:
+        description: How many degraded copies of each training utterance the voice systems learn from.
+        type: integer
+        minimum: 0
+        maximum: 20
+        default: 2
+      noise:
+        description: A folder of your own noise recordings, which half of the noisy copies then use.
+        type: string
+        format: path
+  robustness:
+    description: Also score a sample of held-out utterances under noise, a room, a telephone line, another gain and loose cuts.
+    type: boolean
+    default: true
   gpu:
     description: Ask a cluster for a GPU for each job that runs a neural network.
     type: boolean

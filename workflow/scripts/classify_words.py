@@ -16,8 +16,8 @@ with logged(snakemake):
     references, errors = (next(iter(files), None) for files in (snakemake.input.references, snakemake.input.errors))
     source = WordSource.read(design, snakemake.params.beams, snakemake.input.words, references, errors)
     classifiers = {name: each.with_embeddings(snakemake.input.sentences) for name, each in snakemake.params.classifiers}
-    results = classify_words(design, source, classifiers)
+    results = classify_words(design, source, classifiers, snakemake.params.kept)
     write_systems(snakemake.output.scores, design, results.systems)
     results.decisions.to_parquet(snakemake.output.decisions, index=False)
     results.choices.to_parquet(snakemake.output.choices, index=False)
-    write_state(snakemake.output.state, results.final)
+    write_state(snakemake.output.state, results.fitted)

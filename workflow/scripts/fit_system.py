@@ -14,7 +14,7 @@ if TYPE_CHECKING:
 with logged(snakemake):
     design = Design.read(snakemake.input.labels, snakemake.input.folds)
     features = read_features(snakemake.params.system, snakemake.input.features, design)
-    fits = fit_system(snakemake.params.system, features, design, snakemake.params.folds)
+    fits = fit_system(snakemake.params.system, features, design, snakemake.params.folds, snakemake.params.kept)
     to_table(design, fits.scores).to_parquet(snakemake.output.scores, index=False)
     write_findings(snakemake.output.findings, fits.tables)
-    write_state(snakemake.output.state, fits.final)
+    write_state(snakemake.output.state, fits.fitted)

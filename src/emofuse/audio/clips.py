@@ -1,11 +1,10 @@
-"""Reading utterances: a stretch of a file, as one channel in the study's band."""
+"""Reading utterances: a stretch of a file, as one channel."""
 
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 
 import numpy as np
 
-from emofuse.audio.band import FULL_BAND, Passband
 from emofuse.audio.channels import mix_down
 from emofuse.audio.files import Span, open_audio
 from emofuse.audio.samples import LONGEST_UTTERANCE_SECONDS, LOWEST_RATE
@@ -22,7 +21,6 @@ class Clip:
     start: float | None = None
     end: float | None = None
     channel: int | None = None
-    passband: Passband = FULL_BAND
 
     def span(self, rate: int) -> Span:
         """It stops just past the longest utterance, so that no more is ever held."""
@@ -68,6 +66,6 @@ def _read_file(clips: dict[int, Clip], path: str) -> dict[int, tuple[np.ndarray,
     with open_audio(path) as file:
         stretches = file.stretches(clip.span(file.rate) for _, clip in in_time)
         return {
-            number: (clip.passband.filtered(clip.mono(channels).copy(), file.rate), file.rate)
+            number: (clip.mono(channels).copy(), file.rate)
             for (number, clip), channels in zip(in_time, stretches, strict=True)
         }

@@ -1,4 +1,4 @@
-"""Finding speech in a recording, by its level alone."""
+"""How loud a recording is, from moment to moment."""
 
 from collections.abc import Iterator
 
@@ -8,9 +8,7 @@ FRAME_SECONDS = 0.02
 SILENT_DB = -90.0  # under full scale, about the noise of 16-bit samples
 FAINTEST_SPEECH_DB = -65
 LEAST_SWING_DB = 8  # speech rises and falls; hum, hiss and tones do not
-PAUSE_FRAMES = 25
-MARGIN_FRAMES = 10
-FLOOR_FRAMES = 500  # how far either way the background's level is looked for
+ACTIVE_RANGE_DB = 20
 
 
 def frame_levels(samples: np.ndarray, rate: int) -> np.ndarray:
@@ -36,29 +34,40 @@ def peak_and_swing(samples: np.ndarray, rate: int) -> tuple[float, float]:
     return float(levels[-3]), float(levels[-3] - levels[2])
 
 
+def envelope(samples: np.ndarray, rate: int) -> np.ndarray:
+    """The power in the frame around each sample, which does not depend on where the samples begin."""
+    size = frame_size(rate)
+    sums = np.zeros(len(samples) + size)
+    np.square(samples - (samples.mean() if len(samples) else 0), out=sums[size // 2 + 1 :][: len(samples)])
+    np.cumsum(sums, out=sums)
+    return (sums[size:] - sums[:-size]) / size
+
+
+def active_level(samples: np.ndarray, rate: int) -> float:
+    return level_of(envelope(samples, rate))
+
+
+def level_of(power: np.ndarray) -> float:
+    """In dB under full scale, of the moments of an envelope that are near the loud ones. Pauses do not count."""
+    if not power.any():
+        return SILENT_DB
+    typical = power @ power / power.sum()  # weighted by itself, so that no amount of silence moves it
+    return float(10 * np.log10(power[power >= typical * 10 ** (-ACTIVE_RANGE_DB / 10)].mean()))
+
+
 def has_speech(samples: np.ndarray, rate: int) -> bool:
     peak, swing = peak_and_swing(samples, rate) if len(samples) else (SILENT_DB, 0)
     return peak > FAINTEST_SPEECH_DB and swing > LEAST_SWING_DB
 
 
-def find_turns(levels: np.ndarray, longest: int) -> Iterator[tuple[int, int]]:
-    """The frames of each stretch of speech between pauses, cut further if it is over `longest` frames."""
-    blocks = range(0, len(levels), FLOOR_FRAMES)
-    around = [levels[max(start - FLOOR_FRAMES, 0) : start + 2 * FLOOR_FRAMES] for start in blocks]
-    thresholds = [max(np.percentile(near, 5) + LEAST_SWING_DB, near.max() - 45, FAINTEST_SPEECH_DB) for near in around]
-    loud = np.flatnonzero(levels > np.repeat(thresholds, FLOOR_FRAMES)[: len(levels)])
-    for run in np.split(loud, np.flatnonzero(np.diff(loud) > PAUSE_FRAMES) + 1) if len(loud) else ():
-        yield from _cut(levels, max(run[0] - MARGIN_FRAMES, 0), min(run[-1] + 1 + MARGIN_FRAMES, len(levels)), longest)
-
-
 def pieces(samples: np.ndarray, rate: int, longest_seconds: float) -> list[tuple[int, int]]:
     """All of the samples, in stretches of at most `longest_seconds`."""
     levels, size = frame_levels(samples, rate), frame_size(rate)
-    starts = [start * size for start, _ in _cut(levels, 0, len(levels), int(longest_seconds / FRAME_SECONDS) - 1)]
+    starts = [start * size for start, _ in cut_up(levels, 0, len(levels), int(longest_seconds / FRAME_SECONDS) - 1)]
     return list(zip(starts, [*starts[1:], len(samples)], strict=True))
 
 
-def _cut(levels: np.ndarray, start: int, end: int, longest: int) -> Iterator[tuple[int, int]]:
+def cut_up(levels: np.ndarray, start: int, end: int, longest: int) -> Iterator[tuple[int, int]]:
     """Each cut falls on the quietest frame that leaves neither side very short."""
     while end - start > longest:
         first, last = start + longest // 2, min(start + longest, end - longest // 4)

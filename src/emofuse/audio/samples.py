@@ -7,6 +7,7 @@ from emofuse.audio.channels import mix_down
 
 LOWEST_RATE = 8_000
 LONGEST_UTTERANCE_SECONDS = 300
+LOUDEST_FLOAT = 16  # 24 dB over full scale
 INTEGER_TYPES = (np.uint8, np.int8, np.int16, np.int32)
 
 
@@ -18,6 +19,12 @@ def as_floats(samples: np.ndarray) -> np.ndarray:
             floats -= half
         floats *= 1 / half
     return floats
+
+
+def at_full_scale(samples: np.ndarray) -> np.ndarray:
+    """Programs often convert 16-bit or 32-bit integers to floats without scaling them."""
+    peak = np.abs(samples).max(initial=0)
+    return samples if peak <= LOUDEST_FLOAT else samples / np.float32(2**15 if peak <= 2**15 * LOUDEST_FLOAT else 2**31)
 
 
 def as_mono(samples: np.ndarray) -> np.ndarray:

@@ -11,7 +11,7 @@ from emofuse.corpus.names import spelling_key
 from emofuse.corpus.table import Table
 from emofuse.corpus.text_files import read_keyed_lines
 from emofuse.model.folders import files_under, is_named_as_audio
-from emofuse.model.loading import COLUMNS, ERROR, load_model
+from emofuse.model.loading import ERROR, load_model
 from emofuse.report.spreadsheets import as_spreadsheet_text
 from emofuse.runtime.errors import InputError, listing, raise_problems
 
@@ -30,15 +30,17 @@ def predict(options: argparse.Namespace) -> int:
     groups = _by_speaker(options.audio, options.speakers) if options.speakers else [options.audio]
     for note in model.notes:
         print(f"emofuse: from the model's study: {note}", file=sys.stderr)
+    if not options.false_alarm and (explanation := model.explanation()):
+        print(f"emofuse: {explanation}", file=sys.stderr)
     if model.adapts and not settings["one_speaker"]:
         print("emofuse: the recogniser adapts to each file alone. It does better with --speakers.", file=sys.stderr)
     writer, failures = csv.writer(sys.stdout, lineterminator="\n"), 0
     for number, row in enumerate(row for group in groups for row in model.rows(group, **settings)):
         if not number:  # not before, so that a refusal leaves the output empty
-            writer.writerow(COLUMNS)
+            writer.writerow(model.columns)
         writer.writerow(
             as_spreadsheet_text(cell) if isinstance(cell, str) else "" if math.isnan(cell) else cell
-            for cell in vars(row).values()
+            for cell in row.cells(len(model.classes))
         )
         sys.stdout.flush()
         if row.note.startswith(ERROR):

@@ -75,17 +75,24 @@ def _read(path: Path, encoding: str | None) -> tuple[str, list[str], list[_Row]]
             f"{path}, line {table.header_line}: it needs from 1 to {MOST_FEATURES:,} columns of features beside `id`."
         )
     naming, rows = next(key for key in NAMING if key in table.keys), []
+    not_numbers: dict[int, list[str]] = {}
     for place, cells in table.rows():
+        values = np.full(len(columns), np.nan, np.float32)
+        for column, key in enumerate(columns):
+            try:
+                values[column] = number_in(cells[key], table.separator)
+            except ValueError as error:
+                not_numbers.setdefault(column, []).append(f"{place}: {error}.")
         try:
-            values = np.array([number_in(cells[key], table.separator) for key in columns], np.float32)
             start, end = (None if naming == "id" else seconds_in(cells.get(key, ""), key) for key in ("start", "end"))
         except ValueError as error:
-            table.problems.append(f"{place}: {str(error).rstrip('.')}.")
+            table.problems.append(f"{place}: {error}")
         else:
-            rows.append(
-                _Row(place, cells[naming].strip("'") if naming == "name" else cells[naming], start, end, values)
-            )
-    raise_problems(table.problems)
+            name = cells[naming].strip("'") if naming == "name" else cells[naming]
+            rows.append(_Row(place, name, start, end, values))
+    # A column of remarks has no number at all, and is then no feature.
+    mixed = [column for column in not_numbers if any(np.isfinite(row.values[column]) for row in rows)]
+    raise_problems(table.problems + [problem for column in mixed for problem in not_numbers[column]])
     return naming, list(columns.values()), rows
 
 
@@ -100,13 +107,17 @@ def _frame(owned: Sequence[tuple[str, _Row]], headings: list[str], problems: lis
 
 
 def bookkeeping_columns(features: pd.DataFrame, listed_ids: list[str]) -> list[str]:
-    """Those that count the rows or repeat the manifest. In a corpus sorted by label, a row's number tells its label."""
+    """Those that count the rows, repeat the manifest or hold no number.
+
+    In a corpus sorted by label, a row's number tells its label.
+    """
     in_corpus_order = features.loc[[name for name in listed_ids if name in features.index]]
     described = {*ALIASES["speaker"], *ALIASES["label"], "starttime", "endtime"}
     return [
         name
         for name, column in features.items()
         if heading_key(str(name)) in described
+        or column.isna().all()
         or _counts_rows(column.to_numpy(float), must_be_whole=True)
         or _counts_rows(in_corpus_order[name].to_numpy(float), must_be_whole=False)
     ]
@@ -137,7 +148,7 @@ def number_in(cell: str, separator: str) -> float:
     if cell.lower() in MISSING:
         return np.nan
     try:
-        number = float(cell if separator == "," else cell.replace(",", "."))
+        number = float((cell if separator == "," else cell.replace(",", ".")).replace("\u2212", "-"))
     except ValueError:
         raise ValueError(f"'{cell}' is not a number") from None
     return number if abs(number) < 1e30 else np.nan

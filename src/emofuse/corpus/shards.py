@@ -3,14 +3,16 @@
 import json
 import re
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from emofuse.audio.band import FULL_BAND, Passband
 from emofuse.audio.clips import Clip, Utterance, read_clips
+from emofuse.audio.degradation import Degradation
+from emofuse.audio.front_end import FrontEnd, Quality
 from emofuse.runtime.digests import digest
 from emofuse.runtime.jobs import progress
+from emofuse.runtime.plain import from_plain, to_plain
 
 if TYPE_CHECKING:  # a decoding job does without pandas
     import pandas as pd
@@ -40,17 +42,20 @@ def split_into_shards(clips: list[Record], most_seconds: float, by_speaker: bool
 class ShardStore:
     folder: Path
     most_seconds: float
-    passband: Passband = FULL_BAND
+    front_end: FrontEnd = field(default_factory=FrontEnd)
     seconds: dict[str, int] = field(default_factory=dict)  # of audio, under each name that was stored
+    ids: dict[str, set[str]] = field(default_factory=dict)  # of the utterances, likewise
 
     def index_cache(self, name: str) -> Path:
         """Where the index of some further audio is kept: beside the shards, which each plan writes anew."""
         return self.folder.with_name(f"{name}-index.json")
 
     def shards(self, audio: "pd.DataFrame", named_by: tuple[str, ...] = (), by_speaker: bool = True) -> tuple[str, ...]:
-        """Split the utterances, store each part and return the names. Paths are in no name, so a corpus can move."""
-        parts = split_into_shards(self.records(audio), self.most_seconds, by_speaker)
-        keys = ("id", "digest", "passband", *named_by)
+        return self.shards_of(self.records(audio), named_by, by_speaker)
+
+    def shards_of(self, clips: list[Record], named_by: tuple[str, ...], by_speaker: bool = True) -> tuple[str, ...]:
+        """Split the clips, store each part and return the names. Paths are in no name, so a corpus can move."""
+        parts, keys = split_into_shards(clips, self.most_seconds, by_speaker), ("id", "digest", "front_end", *named_by)
         return tuple(self.put(part, [[clip[key] for key in keys] for clip in part], part) for part in parts)
 
     def listing(self, clips: Sequence[Clip]) -> str:
@@ -59,8 +64,9 @@ class ShardStore:
         return self.put(listed, listed)
 
     def records(self, audio: "pd.DataFrame") -> list[Record]:
-        """With the band that they are to be heard in."""
-        return [record | {"passband": vars(self.passband)} for record in records(audio)]
+        """With the front end that they are to be heard through."""
+        front_end = {"front_end": to_plain(self.front_end)}
+        return [record | front_end for record in records(audio)]
 
     def remove_others(self) -> None:
         """Those of earlier plans."""
@@ -71,6 +77,7 @@ class ShardStore:
     def put(self, content: object, identity: object, clips: Sequence[Record] = ()) -> str:
         name = digest(identity)
         self.seconds[name] = round(sum(clip["seconds"] for clip in clips))
+        self.ids[name] = {clip["id"] for clip in clips}
         (self.folder / f"{name}.json").write_text(json.dumps(content))
         return name
 
@@ -81,13 +88,29 @@ def read_shard(path: str | Path) -> Any:
 
 def clip_of(record: Record) -> Clip:
     start, end, channel = map(record.get, ("start", "end", "channel"))
-    return Clip(record["id"], record["path"], start, end, channel, Passband(**record.get("passband", {})))
+    return Clip(record["id"], record["path"], start, end, channel)
 
 
 def read_audio(records: Sequence[Record]) -> Iterator[Utterance]:
+    """As a recogniser hears them."""
+    for recorded, front_end in _recorded(records):
+        yield replace(recorded, samples=front_end.whole(recorded.samples, recorded.rate))
+
+
+def read_speech(records: Sequence[Record], qualities: list[Quality]) -> Iterator[Utterance]:
+    """As a voice system hears them. `qualities` gains that of each."""
+    for recorded, front_end in _recorded(records):
+        samples, rate, quality = front_end.speech(recorded.samples, recorded.rate)
+        qualities.append(quality)
+        yield replace(recorded, samples=samples, rate=rate)
+
+
+def _recorded(records: Sequence[Record]) -> Iterator[tuple[Utterance, FrontEnd]]:
     clips = [clip_of(record) for record in records]
-    for record, clip, (samples, rate) in zip(progress(records, "utterances"), clips, read_clips(clips), strict=True):
-        yield Utterance(clip, samples, rate, record["speaker"])
+    for record, clip, recording in zip(progress(records, "utterances"), clips, read_clips(clips), strict=True):
+        if "degradation" in record:
+            recording = from_plain(record["degradation"], Degradation).applied(*recording)
+        yield Utterance(clip, *recording, record["speaker"]), from_plain(record.get("front_end", {}), FrontEnd)
 
 
 def records(audio: "pd.DataFrame") -> list[Record]:

@@ -7,9 +7,11 @@ from dataclasses import dataclass
 from typing import Any, Self
 
 import numpy as np
-from scipy.special import expit, log_softmax, logit
+from scipy.special import log_softmax
 
 from emofuse.evaluation.scores import Scores, margin
+
+COST = 10.0
 
 
 @dataclass(frozen=True)
@@ -24,7 +26,7 @@ class EqualPriorCalibrator:
 
     @classmethod
     def fit(cls, held_out_scores: np.ndarray, labels: np.ndarray) -> Self:
-        model = _logistic(held_out_scores, labels, class_weight="balanced")
+        model = _logistic(held_out_scores, labels)
         if len(model.classes_) == 2:  # scikit-learn then gives the log odds of the second class
             return cls(model.coef_.T * [-0.5, 0.5], model.intercept_ * [-0.5, 0.5])
         return cls(model.coef_.T, model.intercept_)
@@ -41,64 +43,25 @@ class EqualPriorCalibrator:
 
 
 @dataclass(frozen=True)
-class ConfidenceCalibrator:
-    """A logistic fit to how often the inner decisions were right, by their class and their confidence's rank."""
-
-    confidences: np.ndarray  # of the inner decisions, sorted
-    intercepts: np.ndarray  # by the class decided on
-    slopes: np.ndarray
-
-    @classmethod
-    def fit(cls, inner: Scores, labels: np.ndarray) -> Self:
-        chosen = np.eye(inner.by_class.shape[1])[inner.predicted]
-        rank = logit(confidence_ranks(inner.confidence, inner.confidence))[:, None]
-        features = np.hstack([rank, chosen, chosen * rank])
-        # One made-up right and one made-up wrong decision keep a flawless record from giving certainty.
-        features = np.vstack([features, np.zeros((2, features.shape[1]))])
-        model = _logistic(features, np.append(inner.predicted == labels, [True, False]), cost=1)
-        intercepts, slopes = np.split(model.coef_[0, 1:], 2)
-        return cls(np.sort(inner.confidence), model.intercept_ + intercepts, model.coef_[0, 0] + slopes)
-
-    def of(self, scores: Scores) -> np.ndarray:
-        rank = logit(confidence_ranks(scores.confidence, self.confidences))
-        return expit(self.intercepts[scores.predicted] + self.slopes[scores.predicted] * rank)
-
-
-@dataclass(frozen=True)
 class Detector:
     """Raises an alarm for one class, at a threshold that is set by the false alarms that can be borne."""
 
     target: int
     non_target_scores: np.ndarray  # the inner detection scores of every other class, sorted
-    slope: float  # with `intercept`, gives the probability of the target
-    intercept: float
-    other_accuracy: float  # how often an utterance of another class is given the right one of those
 
     @classmethod
     def fit(cls, inner: Scores, labels: np.ndarray, target: int) -> Self:
-        scores = detection_scores(inner.by_class, target)
-        model = _logistic(scores[:, None] / (std := scores.std() or 1), labels == target)
-        non_target = labels != target
-        accuracy = float(np.mean(_best_other(inner, target)[non_target] == labels[non_target]))
-        return cls(
-            target, np.sort(scores[non_target]), float(model.coef_[0, 0] / std), float(model.intercept_[0]), accuracy
-        )
+        return cls(target, np.sort(detection_scores(inner.by_class, target)[labels != target]))
 
     def threshold(self, false_alarm_percent: float) -> float:
         """A new utterance of another class lies above this with at most that chance. Too few examples give infinity."""
         allowed = int(false_alarm_percent / 100 * (len(self.non_target_scores) + 1) + 1e-9)
         return float(self.non_target_scores[-allowed]) if allowed else np.inf
 
-    def decide(self, scores: Scores, false_alarm_percent: float) -> tuple[np.ndarray, np.ndarray]:
-        """Each utterance's class, and the probability that it is right."""
-        detection = detection_scores(scores.by_class, self.target)
-        alarm, chance = detection > self.threshold(false_alarm_percent), expit(self.slope * detection + self.intercept)
-        labels = np.where(alarm, self.target, _best_other(scores, self.target))
-        return labels, np.where(alarm, chance, (1 - chance) * self.other_accuracy)
-
-
-def _best_other(scores: Scores, target: int) -> np.ndarray:
-    return np.where(np.arange(scores.by_class.shape[1]) == target, -np.inf, scores.by_class).argmax(axis=1)
+    def decide(self, scores: Scores, false_alarm_percent: float) -> np.ndarray:
+        alarm = detection_scores(scores.by_class, self.target) > self.threshold(false_alarm_percent)
+        others = np.where(np.arange(scores.by_class.shape[1]) == self.target, -np.inf, scores.by_class)
+        return np.where(alarm, self.target, others.argmax(axis=1))
 
 
 def detection_scores(by_class: np.ndarray, target: int) -> np.ndarray:
@@ -117,8 +80,9 @@ def log_probabilities(logits: np.ndarray) -> Scores:
     return Scores(by_class, margin(by_class))
 
 
-def _logistic(features: np.ndarray, labels: np.ndarray, cost: float = 10, **settings: Any) -> Any:
+def _logistic(features: np.ndarray, labels: np.ndarray) -> Any:
     """The cost goes in as every row's weight, which is the same, since its own name differs between releases."""
     from sklearn.linear_model import LogisticRegression
 
-    return LogisticRegression(max_iter=1000, **settings).fit(features, labels, np.full(len(labels), float(cost)))
+    model = LogisticRegression(max_iter=1000, class_weight="balanced")
+    return model.fit(features, labels, np.full(len(labels), COST))

@@ -20,6 +20,14 @@ class Scores:
     def predicted(self) -> np.ndarray:
         return self.by_class.argmax(axis=1)
 
+    @property
+    def has_say(self) -> np.ndarray:
+        """False where the subsystem had nothing to go by, as with no known word."""
+        return self.confidence > 0
+
+    def of_rows(self, rows: np.ndarray | slice) -> "Scores":
+        return Scores(self.by_class[rows], self.confidence[rows])
+
 
 @dataclass(frozen=True)
 class FoldScores:

@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from os import PathLike
 from pathlib import Path
 from typing import Any
@@ -22,9 +22,12 @@ from emofuse.model.scoring import Measures, Scorer
 from emofuse.model.side_inputs import SideInputs
 from emofuse.recognisers.hypotheses import Hypothesis
 from emofuse.runtime.errors import InputError
+from emofuse.systems.limits import Verdict
 
 COLUMNS = ("path", "start", "end", "label", "confidence", "text", "note")
-NOT_AUDIO = "not audio"
+NOT_AUDIO, NO_KNOWN_WORD = "not audio", "no word that the model knows"
+TELEPHONE_HEARD = Verdict("telephone speech, which the model knows only from degraded copies")
+TELEPHONE_UNHEARD = Verdict("telephone speech, which takes a model trained on that or on degraded copies", False)
 WHOLE_UP_TO_SECONDS = 30  # or the longest utterance of the model's study
 ERROR = "error: "  # starts the note of a file that could not be read
 ADAPTED_AT_ONCE = 200  # turns
@@ -40,6 +43,10 @@ class Row:
     confidence: float = math.nan
     text: str = ""
     note: str = ""
+    probabilities: list[float] = field(default_factory=list)  # by class, where there is a label
+
+    def cells(self, classes: int) -> list[str | float]:
+        return [*(getattr(self, name) for name in COLUMNS), *(self.probabilities or [math.nan] * classes)]
 
 
 @dataclass
@@ -47,6 +54,7 @@ class _Pending:
     """A turn that is measured but not yet judged."""
 
     row: Row
+    is_judged: bool = True
     undecoded: Utterance | None = None  # for a recogniser that waits for more of its speaker
     measures: Measures = field(default_factory=list)
     hypothesis: Hypothesis = field(default_factory=lambda: Hypothesis(""))
@@ -62,6 +70,7 @@ class Model:
 
     def __init__(self, saved: SavedModel) -> None:
         self.classes, self.notes, self.system = list(saved.classes), list(saved.notes), saved.system
+        self.columns = [*COLUMNS, *(f"p_{name}" for name in self.classes)]
         self.speaker_normalised = saved.speaker_normalised
         self.adapts = bool(saved.recogniser and saved.recogniser.decoder.adapts_to_speaker)
         self._saved, self._scorer = saved, Scorer(saved)
@@ -81,14 +90,32 @@ class Model:
             rows = self.rows([(as_mono(audio), int(rate))], **options)
         else:
             rows = self.rows([audio] if isinstance(audio, str | PathLike) else audio, **options)
-        return pd.DataFrame(map(vars, rows), columns=list(COLUMNS))
+        return self._table(rows)
 
     def predict_text(self, texts: Sequence[str]) -> pd.DataFrame:
-        """For a model of the words alone: `label`, `confidence` and the normalised `text` of each string."""
+        """For a model of the words alone: a row for each string, with its normalised `text`."""
         if self._saved.voice or isinstance(texts, str):
             raise ValueError("This takes a list of strings, and a model whose final system is `words`.")
         pending = [_Pending(Row(), hypothesis=Hypothesis.untimed("", text)) for text in texts]
-        return pd.DataFrame(map(vars, self._judged(pending, None)), columns=["label", "confidence", "text"])
+        table = self._table(self._judged(pending, None))
+        return table.drop(columns=["path", "start", "end"])
+
+    def _table(self, rows: Iterable[Row]) -> pd.DataFrame:
+        return pd.DataFrame([row.cells(len(self.classes)) for row in rows], columns=self.columns)
+
+    def explanation(self) -> str | None:
+        """How the labels follow from the probabilities."""
+        calibrator, target = self._saved.decider.calibrator, self._saved.decider.detector.target
+        if not calibrator or np.isnan(calibrator.shares).any():
+            return None
+        name, share = self.classes[target], calibrator.shares[target]
+        assumed = f"Probabilities assume the training data's mix of classes, in which {name} is {share:.0%}."
+        if len(self.classes) > 2:
+            return f"{assumed} Labels treat the classes as equally important, so a rare one need not be the likeliest."
+        threshold = calibrator.at_a_tie[target]
+        return (
+            f"{assumed} Labels treat both as equally important: a row is {name} where p_{name} is over {threshold:.2f}."
+        )
 
     def rows(
         self,
@@ -143,7 +170,7 @@ class Model:
                 any_audio |= pending.row.note != NOT_AUDIO
                 yield pending
         if not any_audio:
-            yield _Pending(Row(printable(str(source)), note=f"{ERROR}the folder holds no audio"))
+            yield _Pending(Row(printable(str(source)), note=f"{ERROR}the folder holds no audio"), is_judged=False)
 
     def _measured_recording(
         self, source: Source | tuple[np.ndarray, int], beside: SideInputs, must_be_audio: bool
@@ -160,18 +187,21 @@ class Model:
                 yield self._pending(name, turn, *beside.of(name))
         except (UnreadableError, OSError) as error:
             is_other_file = isinstance(error, NotAudioError) and not must_be_audio
-            yield _Pending(Row(name, note=NOT_AUDIO if is_other_file else f"{ERROR}the file {error}"))
+            yield _Pending(Row(name, note=NOT_AUDIO if is_other_file else f"{ERROR}the file {error}"), is_judged=False)
 
     def _pending(
         self, name: str, turn: Turn, transcript: str | None, own_features: dict[str, float] | None
     ) -> _Pending:
-        unjudged = why_unjudged(turn, wideband_model=bool(self._saved.voice) and self._saved.wideband)
-        row = Row(name, round(turn.start, 3), round(turn.end, 3), note=unjudged)
+        row = Row(name, round(turn.start, 3), round(turn.end, 3), note=why_unjudged(turn))
         if row.note:
-            return _Pending(row)
-        samples = self._saved.passband.filtered(turn.samples, turn.rate)
-        utterance = Utterance(Clip("", name), samples, turn.rate, own_features=own_features)
-        pending = _Pending(row, None, self._scorer.measure(utterance))
+            return _Pending(row, is_judged=False)
+        utterance = Utterance(Clip("", name), turn.samples, turn.rate, own_features=own_features)
+        measures, verdict = self._scorer.measure(utterance)
+        if turn.telephone and self._saved.wideband and self._saved.voice and verdict.is_trusted:
+            verdict = TELEPHONE_HEARD if self._saved.heard_telephone_copies else TELEPHONE_UNHEARD
+        pending = _Pending(replace(row, note=verdict.note), verdict.is_trusted, measures=measures)
+        if not pending.is_judged:
+            return pending
         if transcript is not None:
             pending.hypothesis = Hypothesis.untimed("", transcript)
         elif self.adapts:
@@ -181,7 +211,7 @@ class Model:
         return pending
 
     def _judged(self, batch: list[_Pending], false_alarm: float | None) -> list[Row]:
-        live = [pending for pending in batch if not pending.row.note]
+        live = [pending for pending in batch if pending.is_judged]
         if self.speaker_normalised and len(live) < FEWEST_UTTERANCES:
             for pending in live:
                 pending.row.note = f"speaker normalisation needs {FEWEST_UTTERANCES} utterances of a speaker"
@@ -192,8 +222,13 @@ class Model:
                     pending.hypothesis = hypothesis
             heard = [pending.hypothesis.normalised(self._saved.text) for pending in live]
             scores = self._scorer.scores([pending.measures for pending in live], heard)
-            decisions = self._saved.decider.decide(scores, false_alarm)
-            for pending, hypothesis, label, confidence in zip(live, heard, *decisions, strict=True):
-                pending.row.label, pending.row.confidence = self.classes[label], round(float(confidence), 4)
-                pending.row.text, pending.row.note = " ".join(hypothesis.words), hypothesis.note
+            decided = zip(live, heard, scores.has_say, *self._saved.decider.decide(scores, false_alarm), strict=True)
+            for pending, hypothesis, has_say, label, confidence, chances in decided:
+                row, notes = pending.row, [pending.row.note, hypothesis.note]
+                if has_say or self._saved.voice:
+                    row.label, row.confidence = self.classes[label], round(float(confidence), 4)
+                    row.probabilities = chances.round(4).tolist()
+                else:
+                    notes.append(NO_KNOWN_WORD)
+                row.text, row.note = " ".join(hypothesis.words), "; ".join(filter(None, notes))
         return [pending.row for pending in batch]

@@ -21,15 +21,16 @@ def _from_format_1(stored: Stored, folder: Path) -> Stored:
     parts, fusion = stored["parts"], stored["fusion"]
     voice = {"acoustic": _acoustic, "embedding": _embedding}
     return stored | {
-        "passband": {"low": None, "high": None},
+        "front_end": {"trims": False, "normalises": False},
         "text": dict.fromkeys(("numbers", "abbreviations", "letter_forms", "split_unspaced"), False),
         "voice": [voice[part["kind"]](part) for part in parts if part["kind"] in voice],
         "words": next((_words(part) for part in parts if part["kind"] == "words"), None),
         "recogniser": stored["recogniser"] and _recogniser(stored["recogniser"], folder),
         "decider": {
-            "fusion": fusion and {"kind": fusion["method"]} | fusion["fitted"],
-            "confidence": stored["confidence"],
+            "fusion": fusion and {"kind": fusion["method"], "pool": fusion["fitted"]} | fusion["fitted"],
+            "calibrator": _calibrator(stored["detector"]) if len(stored["classes"]) == 2 else None,
             "detector": stored["detector"],
+            "by_rank": stored["confidence"] | stored["detector"],
         },
     }
 
@@ -38,6 +39,16 @@ def _renamed(value: Any) -> Any:
     if isinstance(value, dict):
         return {RENAMED.get(key, key): _renamed(item) for key, item in value.items()}
     return list(map(_renamed, value)) if isinstance(value, list) else value
+
+
+def _calibrator(detector: Stored) -> Stored:
+    """Of two classes, the detector has the probabilities. The classes' shares were not stored."""
+    std, intercepts = (
+        np.abs(detector["non_target_scores"]).max() or 1.0,
+        np.eye(2)[detector["target"]] * detector["intercept"],
+    )
+    pool = {"std": np.array([std]), "weights": np.array([detector["slope"] * std]), "intercepts": intercepts}
+    return {"pool": pool, "shares": np.full(2, np.nan)}
 
 
 def _acoustic(part: Stored) -> Stored:

@@ -9,9 +9,10 @@ import numpy as np
 from emofuse.audio.band import SURE_SECONDS, WIDEBAND_RATE, edges_of
 from emofuse.audio.channels import mix_down
 from emofuse.audio.files import open_audio
-from emofuse.audio.levels import FRAME_SECONDS, find_turns, frame_levels, frame_size, has_speech
+from emofuse.audio.levels import LEAST_SWING_DB, peak_and_swing
+from emofuse.audio.turns import TurnFinder
 
-SHORTEST_SECONDS, LONGEST_TURN_SECONDS = 0.25, 15
+SHORTEST_SECONDS = 0.25
 TOO_SHORT_FOR_BAND_SECONDS = SURE_SECONDS / 2
 
 
@@ -24,15 +25,9 @@ class Turn:
     telephone: bool  # whether its recording is
 
 
-def why_unjudged(turn: Turn, wideband_model: bool) -> str:
-    """Empty for a turn that can be judged."""
-    if turn.end - turn.start < SHORTEST_SECONDS:
-        return "too short to judge"
-    if not has_speech(turn.samples, turn.rate):
-        return "no speech"
-    if wideband_model and turn.telephone:
-        return "telephone speech, which takes a model trained with acoustic.features.band: telephone"
-    return ""
+def why_unjudged(turn: Turn) -> str:
+    """Empty for a turn that is worth hearing."""
+    return "too short to judge" if turn.end - turn.start < SHORTEST_SECONDS else ""
 
 
 def turns_of_samples(samples: np.ndarray, rate: int, whole_up_to: float) -> Iterator[Turn]:
@@ -41,7 +36,7 @@ def turns_of_samples(samples: np.ndarray, rate: int, whole_up_to: float) -> Iter
 
 
 def turns_of_file(path: Path, whole_up_to: float) -> Iterator[Turn]:
-    """One pass finds the turns and another reads them, so of a long file only 50 numbers a second are ever held."""
+    """One pass finds the turns and another reads them, so of a long file little is ever held."""
     with open_audio(path) as file:
         survey = _Survey(file.blocks(), file.rate, whole_up_to)
     if survey.whole:
@@ -56,21 +51,20 @@ class _Survey:
 
     def __init__(self, blocks: Iterable[np.ndarray], rate: int, whole_up_to: float) -> None:
         self.rate, self.length, self.whole = rate, 0, list[np.ndarray]()
-        levels, left, size = [], np.empty(0, np.float32), frame_size(rate)
-        spoken = narrow = 0
+        finder, spoken, narrow = TurnFinder(rate), 0, 0
         for block in blocks:
             self.length += block.shape[1]
-            self.whole = [*self.whole, block] if self.length <= whole_up_to * rate else []
-            left = np.concatenate([left, mono := mix_down(block)])
-            levels.append(frame_levels(left, rate))
-            left = left[len(left) // size * size :]
-            if has_speech(mono, rate):
+            self.whole.append(block)
+            if self.length > whole_up_to * rate:
+                while self.whole:
+                    finder.hear(mix_down(self.whole.pop(0)))
+            mono = mix_down(block)
+            if len(mono) and peak_and_swing(mono, rate)[1] > LEAST_SWING_DB:
                 spoken, narrow = spoken + len(mono), narrow + len(mono) * edges_of(mono, rate).lacks_highs
         self.telephone = rate < WIDEBAND_RATE or narrow > max(spoken / 2, TOO_SHORT_FOR_BAND_SECONDS * rate)
         self.spans = [(0, self.length)]
         if not self.whole:
-            turns = find_turns(np.concatenate(levels), int(LONGEST_TURN_SECONDS / FRAME_SECONDS))
-            self.spans = [(first * size, stop * size) for first, stop in turns]
+            self.spans = [(round(start * rate), round(end * rate)) for start, end in finder.turns()]
 
     def turns(self, stretches: Iterable[np.ndarray]) -> Iterator[Turn]:
         for (first, stop), channels in zip(self.spans, stretches, strict=True):

@@ -2,10 +2,11 @@
 
 from dataclasses import dataclass
 
-from emofuse.audio.band import Passband
+from emofuse.audio.front_end import FrontEnd
 from emofuse.recognisers.base import Decoder
 from emofuse.systems.base import Extractor, Fitted
 from emofuse.systems.fusion.decider import Decider
+from emofuse.systems.limits import Limits
 from emofuse.systems.words.base import FittedWords
 from emofuse.text.spelling import Spelling
 
@@ -28,7 +29,7 @@ class SavedModel:
     classes: tuple[str, ...]
     notes: tuple[str, ...]
     wideband: bool
-    passband: Passband
+    front_end: FrontEnd
     text: Spelling
     longest_seconds: float
     speaker_normalised: bool
@@ -36,3 +37,5 @@ class SavedModel:
     words: FittedWords | None  # the last of the decider's parts
     recogniser: SavedRecogniser | None
     decider: Decider
+    limits: Limits | None = None
+    heard_telephone_copies: bool = False

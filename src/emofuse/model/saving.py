@@ -6,6 +6,7 @@ from collections.abc import Mapping
 from dataclasses import replace
 from pathlib import Path
 
+from emofuse.evaluation.folds import FINAL_FOLD
 from emofuse.model.format import write_model
 from emofuse.model.saved import SavedModel, SavedRecogniser, VoicePart
 from emofuse.planning.plan import Plan
@@ -16,10 +17,13 @@ from emofuse.runtime.plain import read_state
 from emofuse.study.names import WORDS
 from emofuse.systems.base import Fitted
 from emofuse.systems.fusion.decider import Decider
+from emofuse.systems.limits import Limits
 from emofuse.systems.words.base import FittedWords
 
 
-def save_model(plan: Plan, states: Mapping[str, str | Path], decider: str | Path, folder: Path) -> None:
+def save_model(
+    plan: Plan, states: Mapping[str, str | Path], decider: str | Path, limits: Limits | None, folder: Path
+) -> None:
     """`states` has the file of each part of the final system."""
     facts, systems = plan.facts, {name: plan.lineup.voice[name] for name in states if name != WORDS}
     model = SavedModel(
@@ -27,14 +31,19 @@ def save_model(plan: Plan, states: Mapping[str, str | Path], decider: str | Path
         classes=facts.classes,
         notes=plan.corpus.notes,
         wideband=facts.wideband,
-        passband=facts.passband,
+        heard_telephone_copies=any(system.copies for system in systems.values()),
+        front_end=facts.front_end,
         text=facts.spelling,
         longest_seconds=facts.longest_seconds,
         speaker_normalised=any(system.speaker_normalised for system in systems.values()),
-        voice=tuple(VoicePart(system.extractors, read_state(states[name], Fitted)) for name, system in systems.items()),
-        words=read_state(states[WORDS], FittedWords) if WORDS in states else None,
+        voice=tuple(
+            VoicePart(system.extractors, read_state(states[name], dict[str, Fitted])[FINAL_FOLD])
+            for name, system in systems.items()
+        ),
+        words=read_state(states[WORDS], dict[str, FittedWords])[FINAL_FOLD] if WORDS in states else None,
         recogniser=_recogniser(plan),
         decider=read_state(decider, Decider),
+        limits=limits,
     )
     # A state names a model where it lay when the state was made.
     present = {each.digest: each for each in parts_of(plan.corpus, ModelFolder)}

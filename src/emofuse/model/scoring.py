@@ -1,6 +1,7 @@
 """From utterances to scores, by the very objects with which the study scored its own."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 import numpy as np
 
@@ -11,6 +12,7 @@ from emofuse.model.saved import SavedModel
 from emofuse.recognisers.hypotheses import Hypothesis
 from emofuse.study.names import NO_BEAM
 from emofuse.systems.base import Features, joined
+from emofuse.systems.limits import NO_SPEECH, Verdict
 from emofuse.systems.words.ngrams import Tokens
 
 Measures = list[np.ndarray]  # of one utterance, from each of the model's extractors
@@ -21,12 +23,19 @@ class Scorer:
         self.model = model
         self._extractors = list(dict.fromkeys(each for part in model.voice for each in part.extractors))
 
-    def measure(self, utterance: Utterance) -> Measures:
-        return [np.asarray(next(iter(each.extract([utterance]))), np.float32) for each in self._extractors]
+    def measure(self, recorded: Utterance) -> tuple[Measures, Verdict]:
+        samples, rate, quality = self.model.front_end.speech(recorded.samples, recorded.rate)
+        speech = replace(recorded, samples=samples, rate=rate)
+        if not quality.found:
+            return [], Verdict(NO_SPEECH, False)
+        measures = [np.asarray(next(iter(each.extract([speech]))), np.float32) for each in self._extractors]
+        heard = (own for each, own in zip(self._extractors, measures, strict=True) if each.reads_audio)
+        return measures, self.model.limits.verdict(next(heard, None), quality) if self.model.limits else Verdict()
 
-    def recognise(self, utterances: Sequence[Utterance]) -> list[Hypothesis]:
+    def recognise(self, recorded: Sequence[Utterance]) -> list[Hypothesis]:
         assert self.model.recogniser
-        return self.model.recogniser.decoder.decode(utterances, self.model.recogniser.beam or NO_BEAM)
+        heard = [replace(each, samples=self.model.front_end.whole(each.samples, each.rate)) for each in recorded]
+        return self.model.recogniser.decoder.decode(heard, self.model.recogniser.beam or NO_BEAM)
 
     def scores(self, measures: Sequence[Measures], hypotheses: Sequence[Hypothesis]) -> Scores:
         """The hypotheses are normalised. For a speaker-normalised model, all is of one speaker."""

@@ -4,12 +4,14 @@ from pathlib import Path
 
 import pandas as pd
 
+from emofuse.audio.front_end import FrontEnd
 from emofuse.corpus.context import PlanningContext
 from emofuse.corpus.reading import Corpus, read_corpus
 from emofuse.corpus.shards import ShardStore
 from emofuse.evaluation.folds import assign_folds
 from emofuse.planning.caveats import check_counts, check_speaker_sizes, notes_of
 from emofuse.planning.corpus_plan import CorpusFacts, CorpusPlan
+from emofuse.planning.degraded import plan_copies, plan_robustness
 from emofuse.planning.lineup import plan_lineup
 from emofuse.planning.voice import plan_voice_systems
 from emofuse.recognisers.base import Recogniser, RecogniserPlan
@@ -34,7 +36,8 @@ def plan_study(study: Study, folder: Path) -> tuple[Corpus, pd.DataFrame, Corpus
     raise_problems(problems)
 
     (folder / "shards").mkdir(parents=True, exist_ok=True)
-    store = ShardStore(folder / "shards", 60 * study.shard_minutes, corpus.passband)
+    front_end = FrontEnd(corpus.passband, normalises=study.levels == "normalised")
+    store = ShardStore(folder / "shards", 60 * study.shard_minutes, front_end)
     for check in (check_counts, check_speaker_sizes):
         with collecting(problems):
             check(study, corpus)
@@ -48,6 +51,8 @@ def plan_study(study: Study, folder: Path) -> tuple[Corpus, pd.DataFrame, Corpus
     with collecting(problems):
         if study.words.encoder:
             sentences = SentenceEmbedding.plan(study.words.encoder, study.words.pooling, study.words.prefix)
+    with collecting(problems):
+        copies = plan_copies(context)
     raise_problems(problems)
 
     facts, first = _facts(context), next(iter(recognisers.values()), None)
@@ -56,8 +61,10 @@ def plan_study(study: Study, folder: Path) -> tuple[Corpus, pd.DataFrame, Corpus
     )
     notes = (*notes_of(study, corpus, folds), *(note for own in recognisers.values() for note in own.notes))
     shards, listing = store.shards(corpus.audio), store.listing(context.scored_clips)
+    robustness = plan_robustness(context, first)
     store.remove_others()
-    return corpus, folds, CorpusPlan(facts, notes, shards, listing, store.seconds, recognisers, sentences, lineup)
+    plan = CorpusPlan(facts, notes, shards, listing, store.seconds, recognisers, sentences, lineup, copies, robustness)
+    return corpus, folds, plan
 
 
 def _recognisers(
@@ -93,7 +100,7 @@ def _facts(context: PlanningContext) -> CorpusFacts:
         spelling=corpus.spelling,
         band=context.band,
         wideband=context.band == "wide" and not corpus.scored_audio.telephone.any(),
-        passband=corpus.passband,
+        front_end=context.store.front_end,
         longest_seconds=float(max(corpus.scored_audio.seconds, default=0)),
         checksums={name: digest(table.to_numpy().tolist()) for name, table in tables.items()},
     )

@@ -5,8 +5,8 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Self
 
-from emofuse.audio.band import Passband
-from emofuse.recognisers.base import RecogniserPlan
+from emofuse.audio.front_end import FrontEnd
+from emofuse.recognisers.base import Decoding, RecogniserPlan
 from emofuse.runtime.plain import from_plain, to_plain
 from emofuse.systems.lineup import Lineup
 from emofuse.systems.words.sentences import SentenceEmbedding
@@ -26,9 +26,22 @@ class CorpusFacts:
     spelling: Spelling
     band: str  # that is analysed: `wide` or `telephone`
     wideband: bool  # whether that band is wide, and no scored recording is telephone speech
-    passband: Passband
+    front_end: FrontEnd
     longest_seconds: float
     checksums: dict[str, str]
+
+
+@dataclass(frozen=True)
+class Copies:
+    shards: tuple[str, ...] = ()
+    files: tuple[str, ...] = ()  # of the user's noise, whose change must make a new plan
+
+
+@dataclass(frozen=True)
+class RobustnessPlan:
+    ids: tuple[str, ...]
+    shards: tuple[str, ...]
+    decodings: tuple[Decoding, ...]  # by the recogniser of the `words` system
 
 
 @dataclass(frozen=True)
@@ -41,6 +54,8 @@ class CorpusPlan:
     recognisers: dict[str, RecogniserPlan]  # simulated errors come last
     sentences: SentenceEmbedding | None
     lineup: Lineup
+    copies: Copies
+    robustness: RobustnessPlan | None
 
     @classmethod
     def read(cls, path: str | Path) -> Self:

@@ -46,7 +46,7 @@ def _why_not_from_audio(system: VoiceSystem) -> str | None:
     """None if a saved model can get the system's scores from new audio. `acoustic` stays, whatever has joined it."""
     if system.classifier.why_unsaved:
         return system.classifier.why_unsaved
-    if not any(extractor.reads_audio for extractor in system.extractors):
+    if not system.listens:
         return "its features were made elsewhere, and new audio has none"
     return None
 
@@ -74,6 +74,11 @@ def _remarks(study: Study, lineup: Lineup, left_out: dict[str, str]) -> tuple[st
         for name, reason in left_out.items()
         if study.final == "auto"
     ]
+    if study.augmentation.copies and ACOUSTIC in lineup.voice:
+        remarks.append(
+            f"The voice systems also learn from degraded copies of the training audio "
+            f"({study.augmentation.copies} of each). Only originals are scored."
+        )
     if study.acoustic.tables and ACOUSTIC in lineup.voice:
         remarks.append(
             f"Your own features ({listing(study.acoustic.tables)}) have joined the system `acoustic` through "

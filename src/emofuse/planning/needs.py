@@ -1,6 +1,7 @@
 """What the jobs ask for, from the size of what they work on. Each kind of recogniser and system has its own formula."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 from emofuse.planning.plan import Plan
 from emofuse.runtime.needs import Needs, Workload
@@ -14,7 +15,24 @@ def workload(plan: Plan, shard: str = "", folds: Sequence[str] = (), features: i
 
 
 def fitting(plan: Plan, system: str, batch: str) -> Needs:
-    return plan.lineup.voice[system].classifier.needs(_batch_workload(plan, system, batch))
+    own, size = plan.lineup.voice[system], _batch_workload(plan, system, batch)
+    return own.classifier.needs(replace(size, rows=size.rows * (1 + own.copies)))
+
+
+def profiling(plan: Plan) -> Needs:
+    how = plan.profiling
+    size = plan.facts.utterances * (1 + how.copies) * how.extractor.size / 1e6 if how else 0
+    return Needs(300 + 20 * size, 0.1 + 0.005 * size)
+
+
+def robustness(plan: Plan) -> Needs:
+    """A classifier that cannot be stored is fitted again, and a sentence encoder is run."""
+    voice = plan.lineup.voice
+    parts = [tables(plan), *(fitting(plan, name, batch) for name in voice for batch in plan.fold_batches(name))]
+    if plan.corpus.sentences:
+        parts.append(plan.corpus.sentences.needs(workload(plan)))
+    refits = any(system.classifier.why_unsaved for system in voice.values())
+    return Needs(max(each.megabytes for each in parts), sum(each.minutes for each in parts) if refits else 5)
 
 
 def early_fusion(plan: Plan, batch: str) -> Needs:

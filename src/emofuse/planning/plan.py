@@ -1,14 +1,17 @@
 """Which stages a study runs on its corpus, and why the others are left out."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cached_property
 
+from emofuse.evaluation.folds import FINAL_FOLD
 from emofuse.planning.corpus_plan import CorpusFacts, CorpusPlan
-from emofuse.recognisers.base import Decoder, Recogniser, Trainer
+from emofuse.recognisers.base import Decoder, Decoding, Recogniser, Trainer
 from emofuse.runtime.plain import identity, to_plain
 from emofuse.study.names import ACOUSTIC, NO_BEAM, REFERENCE, SIMULATED, WORDS
 from emofuse.study.settings import Section, Study
 from emofuse.systems.base import Classifier, Extractor
+from emofuse.systems.limits import Profiling
 from emofuse.systems.lineup import Lineup
 from emofuse.systems.registry import CONFIDENCE_WEIGHTED
 from emofuse.systems.words.base import WordClassifier, word_classifier
@@ -46,12 +49,30 @@ class Plan:
         """By a digest of their settings, so systems that agree on those share their features."""
         return {identity(each): each for system in self.lineup.voice.values() for each in system.extractors}
 
-    def shards_of(self, extractor: Extractor) -> tuple[str, ...]:
-        return self.corpus.shards if extractor.reads_audio else (self.corpus.listing,)
+    def shards_of(self, extractor: Extractor, with_copies: bool = True) -> tuple[str, ...]:
+        if not extractor.reads_audio:
+            return (self.corpus.listing,)
+        return self.corpus.shards + self.corpus.copies.shards if with_copies else self.corpus.shards
+
+    @property
+    def kept_folds(self) -> tuple[str, ...]:
+        """Those whose fitted state is used again: to save it, or to score the sample under each condition."""
+        return self.facts.folds if self.corpus.robustness and "test" not in self.facts.splits else (FINAL_FOLD,)
+
+    @property
+    def profiling(self) -> Profiling | None:
+        """None if the final system does not listen."""
+        parts = (self.lineup.voice.get(name) for name in self.lineup.final_parts)
+        voice, has_words = next((each for each in parts if each and each.listens), None), bool(self.final_recogniser)
+        if not voice and not has_words:
+            return None
+        extractor, copies = (voice or self.lineup.voice[ACOUSTIC]).extractors[0], voice.copies if voice else 0
+        return Profiling(extractor, copies, bool(voice), has_words, self.facts.front_end.normalises)
 
     def fold_batches(self, system: str = ACOUSTIC) -> dict[str, tuple[str, ...]]:
         """The folds of each of a voice system's jobs, under a name such as `1-4`. The fold `all` is in the last."""
-        rows, folds = ROWS_PER_JOB // self.lineup.voice[system].classifier.effort, self.facts.folds
+        own, folds = self.lineup.voice[system], self.facts.folds
+        rows = ROWS_PER_JOB // (own.classifier.effort + own.copies)
         size = max(rows // self.facts.training_utterances, 1)
         batches = [folds[first : first + size] for first in range(0, len(folds), size)]
         return {"-".join(dict.fromkeys([batch[0], batch[-1]])): batch for batch in batches}
@@ -85,11 +106,6 @@ class Plan:
         """By a digest of what their search depends on."""
         decodings = (decoding for own in self.corpus.recognisers.values() for decoding in own.decodings)
         return {identity(decoding.decoder.searcher): decoding.decoder.searcher for decoding in decodings}
-
-    def searches(self, source: str) -> list[tuple[Decoder, str, str]]:
-        """For each shard that the recogniser decodes: its decoder, that one's name in `searchers`, and the shard."""
-        named = [(each, identity(each.decoder.searcher)) for each in self.corpus.recognisers[source].decodings]
-        return [(decoding.decoder, searcher, shard) for decoding, searcher in named for shard in decoding.shards]
 
     @property
     def decodings(self) -> list[tuple[str, float]]:
@@ -150,6 +166,12 @@ class Plan:
             "The acoustic experiments: `acoustic.experiments` is off.": self.has_audio and not self.has_experiments,
         }
         return [reason for reason, applies in reasons.items() if applies]
+
+
+def searches(decodings: Iterable[Decoding]) -> list[tuple[Decoder, str, str]]:
+    """For each shard: its decoder, that one's name in `Plan.searchers`, and the shard."""
+    named = [(each, identity(each.decoder.searcher)) for each in decodings]
+    return [(decoding.decoder, searcher, shard) for decoding, searcher in named for shard in decoding.shards]
 
 
 def planning_settings(study: Study) -> Section:

@@ -34,6 +34,7 @@ def store_corpus(study: Study, folder: Path, version: str) -> None:
 def _sources(plan: CorpusPlan) -> Iterator[str]:
     """The files beside the corpus whose change must make a new plan."""
     yield from (path for own in plan.recognisers.values() for path in own.files)
+    yield from plan.copies.files
     yield from (str(file.path) for file in parts_of(plan, LocalFile))
     for model in parts_of(plan, ModelFolder):
         if not model.trained:

@@ -1,6 +1,7 @@
 """The voice systems that a study names: `acoustic`, one for each encoder, and the user's own."""
 
 import re
+from dataclasses import replace
 from pathlib import Path, PurePath
 
 from emofuse.corpus.context import PlanningContext
@@ -30,7 +31,8 @@ def plan_voice_systems(context: PlanningContext, problems: list[str]) -> dict[st
             continue
         with collecting(problems):
             systems[name] = _system(name, _with_features_of_others(entry, entries), context)
-    return systems
+    copies = study.augmentation.copies
+    return {name: replace(system, copies=copies) if system.listens else system for name, system in systems.items()}
 
 
 def _acoustic_system(context: PlanningContext) -> VoiceSystem:

@@ -30,6 +30,14 @@ TABLES = {
         "UAR of the first named less that of the second, on the same speakers. An interval that holds 0 shows "
         "no difference. The intervals are not widened for the number of rows.",
     ),
+    "robustness": Item(
+        "Systems",
+        "Robustness",
+        "A sample of held-out utterances, degraded with other seeds than the training copies. Compare a row with the "
+        "sample's own `clean` row. `sure` is the percentage of decisions given at 90% or more, and `sure right` how "
+        "many of those were right. The saved model would add a note to `noted` percent, and give no label to "
+        "`withheld` percent, but all are scored here.",
+    ),
     "confusion": Item(
         "Systems", "Confusions of the final system", "How often each true label was given each predicted one."
     ),
@@ -114,7 +122,7 @@ TABLES = {
         "The voice fused with each word system",
         "`words` is the word system alone. `rank` lets the more confident system decide, `mlp` is a small network "
         "on both systems' scores, `stacked` a linear model on them, and `early` gives "
-        "salience features to the acoustic SVM.",
+        "salience features to the acoustic SVM, which there learns from the originals alone.",
     ),
     "fusion-by-beam": Item(
         "Fusion",
@@ -124,7 +132,7 @@ TABLES = {
     "feature-groups": Item(
         "Voice",
         "Each feature group alone",
-        "With all of the group's features, and the SVM tuned in each fold.",
+        "With all of the group's features, and the SVM tuned in each fold. This section is of the originals alone.",
     ),
     "feature-count": Item(
         "Voice",
@@ -160,6 +168,13 @@ FIGURES = {
         "The first two panels move the threshold over its whole range. In the third, confidences are true "
         "probabilities where the points lie on the diagonal.",
         ("predictions", "operating-points"),
+    ),
+    "robustness": Item(
+        "Systems",
+        "Outside the studio",
+        "Lines are 95% intervals. The noise is pink and wanders in level, the room has a reverberation time of 0.5 s, "
+        "and loose cuts add half a second at each end.",
+        ("robustness",),
     ),
     "sweep": Item(
         "Words",
@@ -205,6 +220,7 @@ def table_names(plan: Plan) -> list[str]:
         "Words": bool(plan.sources),
         "Fusion": plan.has_fusion,
         "Voice": plan.has_experiments,
+        "robustness": bool(plan.corpus.robustness),
         "feature-ranking": plan.has_audio,
         "published": bool(plan.study.published),
         "language-models": bool(plan.trained_models),
@@ -221,7 +237,8 @@ def figure_specs(plan: Plan) -> list[FigureSpec]:
     if plan.has_fusion and plan.swept:
         by_split.append(FigureSpec("systems"))
     specs = [replace(spec, split=split) for spec in by_split for split in plan.facts.splits]
-    return [*specs, FigureSpec("feature-count")] if plan.has_experiments else specs
+    whole = {"robustness": plan.corpus.robustness, "feature-count": plan.has_experiments}
+    return specs + [FigureSpec(kind) for kind, is_wanted in whole.items() if is_wanted]
 
 
 def tables_of_figures(specs: Iterable[FigureSpec]) -> list[str]:

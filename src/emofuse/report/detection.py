@@ -26,7 +26,7 @@ def operating_points(design: Design, final: SystemScores, target: str) -> pd.Dat
         for percent in FALSE_ALARM_PERCENTS if folds else ():
             own = np.concatenate([fold.held_out for fold in folds])
             alarms = np.concatenate(
-                [detectors[fold.name].decide(final[fold.name].held_out, percent)[0] == index for fold in folds]
+                [detectors[fold.name].decide(final[fold.name].held_out, percent) == index for fold in folds]
             )
             counts = confusion_by_group(
                 (design.labels[own] == index).astype(int), alarms.astype(int), 2, design.speakers[own]

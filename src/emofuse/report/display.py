@@ -25,6 +25,9 @@ PERCENTAGES = (
     "false_alarms",
     "recall",
     "precision",
+    "sure",
+    "sure_right",
+    "noted",
 )
 
 

@@ -11,6 +11,7 @@ from matplotlib.ticker import LogLocator, NullFormatter
 
 from emofuse.report.catalogue import FigureSpec
 from emofuse.report.detection_figure import detection_figure
+from emofuse.report.robustness_figure import robustness_figure
 from emofuse.report.style import BLACK, draw_level, draw_series, new_figure, save_figure
 from emofuse.report.tables import SIMULATION_NOTE
 from emofuse.study.names import REFERENCE, SIMULATED
@@ -40,6 +41,7 @@ class Figures:
             "cost": lambda: self.cost(spec.split),
             "systems": lambda: self.systems(spec.split),
             "feature-count": self.feature_count,
+            "robustness": self.robustness,
         }
         return drawings[spec.kind]()
 
@@ -56,6 +58,12 @@ class Figures:
         return Sheet(
             detection_figure(self._of_split("predictions", split), target), f"Detecting {target}, {SPLIT_NAMES[split]}"
         )
+
+    def robustness(self) -> Sheet:
+        table = self.tables["robustness"]
+        split = table.split.iloc[0]
+        figure = robustness_figure(table, len(self._of_split("corpus", split)), self.unit)
+        return Sheet(figure, f"Simulated conditions: {table.utterances.iloc[0]} utterances, {SPLIT_NAMES[split]}")
 
     def sweep(self, classifier: str, split: str) -> Sheet:
         """The first recogniser with each kind of training, and the others with matched training."""

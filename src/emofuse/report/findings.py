@@ -6,7 +6,7 @@ from typing import Any
 import pandas as pd
 
 from emofuse.report.display import with_interval
-from emofuse.study.names import CHOSEN, REFERENCE, SIMULATED
+from emofuse.study.names import CHOSEN, FINAL, REFERENCE, SIMULATED
 from emofuse.systems.lineup import Lineup
 
 SPLITS = {"dev": "In cross-validation on the training speakers", "test": "On the test split"}
@@ -26,6 +26,7 @@ def findings(tables: dict[str, pd.DataFrame], unit: str, lineup: Lineup) -> dict
         found[SPLITS[split]] = [
             *_systems(own["scores"], chance, lineup),
             *_fusion(own["differences"]),
+            *(_robustness(own["robustness"]) if "robustness" in own else ()),
             *(_references(own["word-classifiers"], chance) if "word-classifiers" in own else ()),
             *(
                 _answer(row, tables.get("decoding-cost"), unit)
@@ -54,6 +55,14 @@ def _fusion(differences: pd.DataFrame) -> Iterator[str]:
         verdict = "helps" if row.low > 0 else "does harm" if row.high < 0 else "is not shown to help"
         change = with_interval(row.difference, row.low, row.high)
         yield f"Adding the words to the voice by rank fusion {verdict}: UAR changes by {change} points."
+
+
+def _robustness(table: pd.DataFrame) -> Iterator[str]:
+    if len(final := table[table.system == FINAL].set_index("condition").uar):
+        yield (
+            f"On a sample under simulated conditions, the final system has UAR {final.iloc[0]:.1f} on the clean audio, "
+            f"and at worst {final.iloc[1:].min():.1f} ({final.iloc[1:].idxmin()})."
+        )
 
 
 def _references(classifiers: pd.DataFrame, chance: float) -> Iterator[str]:

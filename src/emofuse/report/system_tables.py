@@ -53,7 +53,7 @@ def system_tables(design: Design, systems: dict[str, SystemScores], details: pd.
 
 def _predictions(design: Design, outcomes: pd.DataFrame) -> pd.DataFrame:
     classes = np.array(design.classes)
-    by_class = {f"score{index}": f"score_{name}" for index, name in enumerate(classes)}
+    by_class = {f"{kind}{index}": f"{kind}_{name}" for kind in ("score", "p") for index, name in enumerate(classes)}
     named = outcomes.assign(
         speaker=design.speakers[outcomes.row],
         label=classes[design.labels[outcomes.row]],

@@ -16,12 +16,12 @@ from emofuse.runtime.digests import digest, file_digest
 from emofuse.runtime.locations import PACKAGE, cache_folder
 
 # The libraries whose version can change a number, by the name they are imported under.
-NUMERIC_LIBRARIES = {name: name for name in "av librosa numba numpy regex scipy soundfile soxr torch vosk".split()}  # noqa: SIM905
+_UNDER_OWN_NAME = "av librosa numba numpy onnxruntime regex scipy soundfile soxr torch transformers vosk"
+NUMERIC_LIBRARIES = {name: name for name in _UNDER_OWN_NAME.split()}
 NUMERIC_LIBRARIES |= {
     "parselmouth": "praat-parselmouth",
     "sentence_transformers": "sentence-transformers",
     "sklearn": "scikit-learn",
-    "transformers": "transformers",
     "unicode_rbnf": "unicode-rbnf",
 }
 # Starting jobs and storing files change no result, nor does another kind in a registry. Settings count by their values.

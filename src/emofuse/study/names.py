@@ -11,3 +11,8 @@ ACOUSTIC, WORDS, FINAL = "acoustic", "words", "final"  # systems
 def beam_name(beam: float) -> str:
     """As in a file's name: 8, 1.5 or inf."""
     return repr(float(beam)).removesuffix(".0")
+
+
+def variant_id(utterance: str, variant: int | str) -> str:
+    """Of an utterance's degraded copy, by its number, or of the utterance under a condition."""
+    return f"{utterance}\t{variant}"

@@ -51,6 +51,12 @@ class FoldSettings:
 
 
 @dataclass(frozen=True)
+class AugmentationSettings:
+    copies: int
+    noise: str | None = None
+
+
+@dataclass(frozen=True)
 class FeatureSettings:
     pitch_floor: float
     pitch_ceiling: float
@@ -116,6 +122,9 @@ class Study:
     accuracy_unit: str
     text: Spelling
     shard_minutes: float
+    levels: str
+    augmentation: AugmentationSettings
+    robustness: bool
     gpu: bool
     acoustic: AcousticSettings
     embeddings: list[str]

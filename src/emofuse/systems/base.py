@@ -46,6 +46,10 @@ class Extractor(Kind, ABC):
         """Each number's group and name."""
         return [(self.kind, str(number)) for number in range(self.size)]
 
+    def of_voice_alone(self) -> np.ndarray:
+        """Whether each number is of the voice. One that is of the pauses tells mostly of the room."""
+        return np.ones(self.size, bool)
+
     def needs(self, workload: Workload) -> Needs:
         return Needs(700, 0.5 + 0.5 * workload.hours)
 
@@ -59,6 +63,7 @@ class Extractor(Kind, ABC):
 class Features:
     values: np.ndarray  # a row for each utterance
     columns: Sequence[tuple[str, str]] = ()
+    of_voice_alone: np.ndarray | None = None  # for each column
 
     @property
     def flat(self) -> np.ndarray:
@@ -117,6 +122,11 @@ class VoiceSystem:
     extractors: tuple[Extractor, ...]
     classifier: Classifier
     speaker_normalised: bool = False
+    copies: int = 0  # of each training utterance
+
+    @property
+    def listens(self) -> bool:
+        return any(extractor.reads_audio for extractor in self.extractors)
 
 
 def joined(blocks: Sequence[np.ndarray]) -> np.ndarray:

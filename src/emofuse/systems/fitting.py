@@ -1,6 +1,6 @@
 """Fitting any voice system in some folds, from its cached features."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -12,39 +12,78 @@ from emofuse.evaluation.folds import FINAL_FOLD
 from emofuse.evaluation.normalisation import normalised_by_speaker
 from emofuse.evaluation.scores import FoldScores, SystemScores
 from emofuse.runtime.jobs import progress
-from emofuse.runtime.plain import identity
-from emofuse.systems.base import Features, Fitted, VoiceSystem, joined
+from emofuse.runtime.plain import identity, read_state
+from emofuse.study.names import variant_id
+from emofuse.systems.base import Extractor, Features, Fitted, VoiceSystem, joined
 from emofuse.systems.vectors import vectors_of
+
+Variant = int | str | None  # a copy's number, a condition, or the original
+Rows = Sequence[tuple[Variant, np.ndarray]]  # each variant, with the design's rows that have it
 
 
 @dataclass(frozen=True)
 class SystemFits:
     scores: SystemScores
     tables: dict[str, pd.DataFrame]  # `choices`, and the classifier's own
-    final: Fitted | None  # that of the fold `all`, if it is among them
+    fitted: dict[str, Fitted]  # by fold
 
 
-def read_features(system: VoiceSystem, shards: Sequence[str], design: Design) -> Features:
-    """Each of the `shards` is in a folder named for its extractor."""
+def training_rows(design: Design, copies: int) -> Rows:
+    """Those of `design.with_copies`."""
+    copied = design.folds[FINAL_FOLD].training
+    return [(None, np.arange(len(design.ids))), *((copy + 1, copied) for copy in range(copies))]
+
+
+def ids_of(design: Design, rows: Rows) -> list[str]:
+    return [name if variant is None else variant_id(name, variant) for variant, own in rows for name in design.ids[own]]
+
+
+def shards_of(extractor: Extractor, files: Sequence[str]) -> list[str]:
+    """Each is in a folder named for its extractor."""
+    name = identity(extractor)
+    return [path for path in files if Path(path).parent.name == name]
+
+
+def read_features(system: VoiceSystem, files: Sequence[str], design: Design, rows: Rows | None = None) -> Features:
+    """By default, of the originals and their copies. What does not listen is the same for every variant."""
+    rows = rows or training_rows(design, system.copies)
+    originals = np.concatenate([own for _, own in rows])
+    if not system.extractors:
+        return Features(originals[:, None])
     blocks = [
-        vectors_of(design.ids, [path for path in shards if Path(path).parent.name == name])
-        for name in map(identity, system.extractors)
+        vectors_of(ids_of(design, rows) if each.reads_audio else design.ids[originals], shards_of(each, files))
+        for each in system.extractors
     ]
-    values = joined(blocks) if blocks else np.arange(len(design.ids))[:, None]
+    values = joined(blocks)
     if system.speaker_normalised:
-        values = normalised_by_speaker(values, design.speakers)
-    return Features(values, [column for extractor in system.extractors for column in extractor.columns()])
+        speakers = [f"{variant} {speaker}" for variant, own in rows for speaker in design.speakers[own]]
+        values = normalised_by_speaker(values, np.array(speakers))
+    columns = [column for extractor in system.extractors for column in extractor.columns()]
+    return Features(values, columns, np.concatenate([extractor.of_voice_alone() for extractor in system.extractors]))
 
 
-def fit_system(system: VoiceSystem, features: Features, design: Design, folds: Sequence[str]) -> SystemFits:
-    scores, tables, final = {}, dict[str, list[pd.DataFrame]](), None
+def fit_system(
+    system: VoiceSystem, features: Features, design: Design, folds: Sequence[str], kept: Collection[str] = ()
+) -> SystemFits:
+    """Only originals are scored. What is fitted is returned for the `kept` folds."""
+    scores, tables, fitted = {}, dict[str, list[pd.DataFrame]](), {}
+    with_copies = design.with_copies(system.copies)
     for name in progress(folds, "folds"):
-        fold = design.folds[name]
-        fit = system.classifier.fit(features, design, fold)
-        scores[name] = FoldScores(fit.fitted.scores(Features(features.values[fold.held_out])), fit.inner)
+        fold, fit = design.folds[name], system.classifier.fit(features, with_copies, with_copies.folds[name])
+        held_out = fit.fitted.scores(Features(features.values[fold.held_out]))
+        scores[name] = FoldScores(held_out, fit.inner.of_rows(slice(len(fold.training))))
         own: Mapping[str, pd.DataFrame] = {"choices": pd.DataFrame([{"fold": name} | fit.choices])} | fit.tables
         for title, table in own.items():
             tables.setdefault(title, []).append(table)
-        if name == FINAL_FOLD and not system.classifier.why_unsaved:
-            final = fit.fitted
-    return SystemFits(scores, {title: pd.concat(parts, ignore_index=True) for title, parts in tables.items()}, final)
+        if name in kept:
+            fitted[name] = fit.fitted
+    return SystemFits(scores, {title: pd.concat(parts, ignore_index=True) for title, parts in tables.items()}, fitted)
+
+
+def fitted_by_fold(
+    system: VoiceSystem, states: Sequence[str], files: Sequence[str], design: Design, folds: Sequence[str]
+) -> dict[str, Fitted]:
+    """From the stored `states`. What only a pickle could hold is fitted again, to the same result."""
+    if system.classifier.why_unsaved:
+        return fit_system(system, read_features(system, files, design), design, folds, folds).fitted
+    return {fold: fitted for path in states for fold, fitted in read_state(path, dict[str, Fitted]).items()}

@@ -54,6 +54,8 @@ def _read_table(path: Path, encoding: str | None, column: str | None, problems: 
     headings = [heading for heading in table.headings if any(word in heading_key(heading) for word in TEXT_HEADINGS)]
     if not column and (len(headings) != 1 or heading_key(headings[0]) not in TEXT_HEADINGS):
         candidates = headings or [heading for heading in table.headings if heading_key(heading) != "id"]
+        if not candidates:
+            raise InputError(f"{path}, line {table.header_line}: there is no column of words beside `id`.")
         raise InputError(
             f"{path}, line {table.header_line}: which column holds the recogniser's words: "
             f"{listing(candidates, separator=' or ')}? Name it as the recogniser's `column`."

@@ -87,6 +87,6 @@ class TrainedRecogniser(Recogniser):
             "texts": store.put(texts, texts) if texts else None,
             "background_weight": self.background_weight if texts else None,
         }
-        learnt = digest([[clip[key] for key in ("id", "speaker", "digest", "passband", "text")] for clip in clips])
+        learnt = digest([[clip[key] for key in ("id", "speaker", "digest", "front_end", "text")] for clip in clips])
         model = store.put(sources | {"utterances": clips}, [learnt, sources, identity(trainer)], clips)
         return ModelFolder(model, str(context.models / model), trained=True)

@@ -37,6 +37,10 @@ class AcousticFeatures(Extractor):
     def columns(self) -> list[tuple[str, str]]:
         return grouped_columns()
 
+    def of_voice_alone(self) -> np.ndarray:
+        """Noise fills the unvoiced frames as it does the silent ones."""
+        return np.array([name.split(".")[-1] not in ("unvoiced", "silent") for _, name in self.columns()])
+
 
 def grouped_columns() -> list[tuple[str, str]]:
     computed = [(group, name) for name, group in feature_groups().items()]

@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 
 from emofuse.audio.band import TELEPHONE_BAND, WIDEBAND_RATE
-from emofuse.audio.samples import LONGEST_UTTERANCE_SECONDS, LOWEST_RATE, as_mono
+from emofuse.audio.samples import LONGEST_UTTERANCE_SECONDS, LOWEST_RATE, as_mono, at_full_scale
 from emofuse.study.schema import checked_section
 from emofuse.study.settings import FeatureSettings
 from emofuse.systems.acoustic import catalogue
@@ -21,7 +21,7 @@ def acoustic_features(samples: np.ndarray, rate: int, **settings: Any) -> pd.Ser
     or as several along the shorter axis. `settings` are those under `acoustic.features` in a study.
     """
     settings = checked_section(("acoustic", "features"), settings)
-    mono = as_mono(samples)
+    mono = at_full_scale(as_mono(samples))
     if rate < LOWEST_RATE or rate != int(rate):
         raise ValueError(f"The sample rate must be a whole number from {LOWEST_RATE} Hz up, not {rate}.")
     if len(mono) > LONGEST_UTTERANCE_SECONDS * rate:

@@ -5,9 +5,10 @@ from dataclasses import dataclass
 
 import pandas as pd
 
-from emofuse.evaluation.calibration import ConfidenceCalibrator, Detector
+from emofuse.evaluation.calibration import Detector
 from emofuse.evaluation.design import Design
 from emofuse.evaluation.folds import FINAL_FOLD
+from emofuse.evaluation.probabilities import ProbabilityCalibrator
 from emofuse.evaluation.scores import FoldScores, SystemScores
 from emofuse.study.names import FINAL
 from emofuse.systems.fusion.base import Fusion
@@ -41,8 +42,6 @@ def headline_systems(design: Design, subsystems: Mapping[str, SystemScores], lin
         if name == lineup.final:
             final_fusion = fitted[FINAL_FOLD]
     inner, labels = systems[lineup.final][FINAL_FOLD].inner, design.labels[design.folds[FINAL_FOLD].training]
-    confidence, detector = (
-        ConfidenceCalibrator.fit(inner, labels),
-        Detector.fit(inner, labels, design.classes.index(target)),
-    )
-    return Headline(systems | {FINAL: systems[lineup.final]}, choices, Decider(final_fusion, confidence, detector))
+    detector = Detector.fit(inner, labels, design.classes.index(target))
+    decider = Decider(final_fusion, ProbabilityCalibrator.fit(inner, labels), detector)
+    return Headline(systems | {FINAL: systems[lineup.final]}, choices, decider)

@@ -43,12 +43,12 @@ class RankFusion(Fusion):
 
 
 def _votes(systems: Sequence[Scores], confidences: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    """Each decision's rank, in the column of the class that it chose."""
+    """Each decision's rank, in the column of the class that it chose. Words that have no say go with the voice."""
     voice, words = (
         np.eye(system.by_class.shape[1])[system.predicted] * confidence_ranks(system.confidence, among)[:, None]
         for system, among in zip(systems, confidences, strict=True)
     )
-    return voice, words
+    return voice, np.where(systems[1].has_say[:, None], words, voice)
 
 
 def _weighted(voice: np.ndarray, words: np.ndarray, word_share: float) -> np.ndarray:

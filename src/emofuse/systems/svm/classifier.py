@@ -3,8 +3,6 @@
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Self
 
-import numpy as np
-
 from emofuse.runtime.needs import Needs, Workload
 from emofuse.study.settings import Section, SvmGrid
 from emofuse.systems.base import Classifier, Features, Fit
@@ -29,16 +27,9 @@ class RankedSvm(Classifier):
         return cls(context.study.acoustic.grid, context.study.seed, settings.get("experiments", False))
 
     def fit(self, features: Features, design: "Design", fold: "Fold") -> Fit:
-        from emofuse.systems.svm.experiments import describe, ranking_table, run_experiments
-        from emofuse.systems.svm.search import FoldSearch, fixed_features
+        from emofuse.systems.svm.fitting import fit_svm
 
-        groups = np.array([group for group, _ in features.columns])
-        search = FoldSearch(fixed_features(features.flat), groups, design, fold, self.grid, self.seed)
-        fitted, inner = search.fit(chosen := search.chosen())
-        tables = {"ranking": ranking_table(search, features.columns)} if fold.is_final else {}
-        if self.experiments:
-            tables["experiments"] = run_experiments(search, design)
-        return Fit(fitted, inner, describe(chosen), tables)
+        return fit_svm(self, features, design, fold)
 
     def needs(self, workload: Workload) -> Needs:
         candidates = len(self.grid.feature_counts) + len(self.grid.costs) * len(self.grid.gammas)

@@ -47,11 +47,11 @@ class FoldSearch:
         self.classes, self.labels = len(design.classes), design.labels[fold.training]
         self.counts = sorted({min(count, len(groups)) for count in grid.feature_counts})
         self.outer, self._held_out = split(fold.training, fold.held_out, ranked=True)
-        self._inner = [
+        self.inner = [
             (scored, split(fold.training[fitted], fold.training[scored], ranked=self.counts[0] < len(groups))[0])
             for fitted, scored in fold.inner_splits()
         ]
-        self._most_inner_rows = max(len(split.labels) for _, split in self._inner)
+        self._most_inner_rows = max(len(split.labels) for _, split in self.inner)
         self._choosing_rows, self._calibrating_rows = CHOOSING_ROWS, self._most_inner_rows
         self._inner_scores: dict[tuple[SvmSettings, int], np.ndarray] = {}
         self._latest: dict[SvmSettings, SvmEnsemble] = {}
@@ -111,7 +111,7 @@ class FoldSearch:
                 waiting.setdefault(settings.selection, []).append(settings.parameters)
         for selection, grid in waiting.items():
             scores = np.empty((len(grid), len(self.labels), self.classes))
-            for scored, split in progress(self._inner, f"inner folds with {selection.count} features"):
+            for scored, split in progress(self.inner, f"inner folds with {selection.count} features"):
                 ensemble = split.ensemble(selection, grid, self.classes, self.seed, most_rows)
                 scores[:, scored] = ensemble.scores(split.scored_features(selection))
             for parameters, each in zip(grid, scores, strict=True):

@@ -1,6 +1,6 @@
 """All of a study's word classifiers on one source of words, and the choice among them."""
 
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from dataclasses import dataclass
 from typing import Any
 
@@ -8,7 +8,6 @@ import pandas as pd
 
 from emofuse.evaluation.decisions import decision_table, held_out_decisions
 from emofuse.evaluation.design import Design
-from emofuse.evaluation.folds import FINAL_FOLD
 from emofuse.evaluation.metrics import uar_of_scores
 from emofuse.evaluation.scores import SystemScores
 from emofuse.study.names import CHOSEN
@@ -22,10 +21,12 @@ class WordResults:
     decisions: pd.DataFrame  # by classifier, beam and training
     systems: list[tuple[dict[str, Any], SystemScores]]  # each classifier at the widest beam, CHOSEN at every beam
     choices: pd.DataFrame  # beam, fold, classifier
-    final: FittedWords  # what the fold `all` chose at the widest beam
+    fitted: dict[str, FittedWords]  # what each kept fold chose at the widest beam
 
 
-def classify_words(design: Design, source: WordSource, classifiers: Mapping[str, WordClassifier]) -> WordResults:
+def classify_words(
+    design: Design, source: WordSource, classifiers: Mapping[str, WordClassifier], kept: Collection[str] = ()
+) -> WordResults:
     sweeps = {name: Sweep(design, source, classifier) for name, classifier in classifiers.items()}
     decisions = [sweep.decisions().assign(classifier=name) for name, sweep in sweeps.items()]
     systems, choices = [], []
@@ -33,8 +34,8 @@ def classify_words(design: Design, source: WordSource, classifiers: Mapping[str,
         candidates = {name: sweep.matched_scores(beam) for name, sweep in sweeps.items()}
         names = {fold: _best_on_inner_folds(design, candidates, fold) for fold in design.folds}
         chosen = {fold: candidates[name][fold] for fold, name in names.items()}
-        kept = (candidates if beam == max(source.by_beam) else {}) | {CHOSEN: chosen}
-        systems += [({"classifier": name, "beam": float(beam)}, system) for name, system in kept.items()]
+        listed = (candidates if beam == max(source.by_beam) else {}) | {CHOSEN: chosen}
+        systems += [({"classifier": name, "beam": float(beam)}, system) for name, system in listed.items()]
         choices += [(float(beam), fold, name) for fold, name in names.items()]
         decisions.append(
             decision_table(design, held_out_decisions(design, chosen, classifier=CHOSEN, beam=beam, training="matched"))
@@ -43,7 +44,7 @@ def classify_words(design: Design, source: WordSource, classifiers: Mapping[str,
         {"beam": float, "classifier": "category", "training": "category"}
     )
     chosen_names = pd.DataFrame(choices, columns=["beam", "fold", "classifier"])
-    return WordResults(every, systems, chosen_names, sweeps[names[FINAL_FOLD]].final())
+    return WordResults(every, systems, chosen_names, {fold: sweeps[names[fold]].widest_model(fold) for fold in kept})
 
 
 def _best_on_inner_folds(design: Design, candidates: dict[str, SystemScores], fold: str) -> str:

@@ -24,11 +24,12 @@ class FittedEncoder(FittedWords):
     ridge: Ridge
 
     def vectorise(self, tokens: Tokens) -> np.ndarray:
-        return self.embedding.embed(tokens.texts())
+        return _marked(self.embedding.embed(tokens.texts()), tokens)
 
     def scores_of(self, features: np.ndarray) -> Scores:
-        by_class = self.ridge.raw_scores(features)
-        return Scores(by_class, margin(by_class))
+        """The last column says whether there were any words."""
+        by_class = self.ridge.raw_scores(features[:, :-1])
+        return Scores(by_class, margin(by_class) * features[:, -1])
 
 
 @dataclass(frozen=True)
@@ -42,8 +43,13 @@ class EncoderClassifier(WordClassifier):
         return replace(self, cached=tuple(files))
 
     def vectorise(self, parts: Sequence[Tokens]) -> tuple[SentenceEmbedding, list[np.ndarray]]:
-        vectors = vectors_of(Tokens.joined(parts).texts(), self.cached)
+        every = Tokens.joined(parts)
+        vectors = _marked(vectors_of(every.texts(), self.cached), every)
         return self.embedding, np.split(vectors, np.cumsum([len(part.lengths) for part in parts])[:-1])
 
     def fit(self, columns: SentenceEmbedding, features: np.ndarray, labels: np.ndarray, classes: int) -> FittedEncoder:
-        return FittedEncoder(columns, fit_ridges(features, labels, classes, [PENALTY])[0])
+        return FittedEncoder(columns, fit_ridges(features[:, :-1], labels, classes, [PENALTY])[0])
+
+
+def _marked(vectors: np.ndarray, tokens: Tokens) -> np.ndarray:
+    return np.column_stack([vectors, tokens.lengths > 0])

@@ -6,7 +6,6 @@ import pandas as pd
 
 from emofuse.evaluation.decisions import Decision, decision_table
 from emofuse.evaluation.design import Design
-from emofuse.evaluation.folds import FINAL_FOLD
 from emofuse.evaluation.scores import FoldScores, Scores, SystemScores
 from emofuse.runtime.jobs import progress
 from emofuse.systems.words.base import FittedWords, WordClassifier
@@ -22,6 +21,7 @@ class Sweep:
         self.columns, matrices = classifier.vectorise(every)
         self.features = dict(zip(source.by_beam, matrices, strict=False))
         self.reference_features = matrices[-1] if source.references else None
+        self._widest: dict[str, FittedWords] = {}
         self._matched: dict[tuple[float, str], Scores] = {}
 
     def decisions(self) -> pd.DataFrame:
@@ -38,10 +38,10 @@ class Sweep:
             for name, fold in self.design.folds.items()
         }
 
-    def final(self) -> FittedWords:
-        """The model with which `decisions` scored the fold `all` at the widest beam."""
-        widest = self.source.by_beam[max(self.source.by_beam)]
-        return self._final.without_unseen(widest.of_rows(self.design.folds[FINAL_FOLD].training))
+    def widest_model(self, fold: str) -> FittedWords:
+        """That with which `decisions` scored the fold at the widest beam."""
+        words = self.source.by_beam[max(self.source.by_beam)]
+        return self._widest[fold].without_unseen(words.of_rows(self.design.folds[fold].training))
 
     def _decisions(self) -> Iterator[Decision]:
         for fold in progress(list(self.design.folds.values()), "folds"):
@@ -49,8 +49,7 @@ class Sweep:
                 beam: self.classifier.fitted(self.columns, features, self.design, fold.training)
                 for beam, features in self.features.items()
             }
-            if fold.is_final:
-                self._final = matched[max(matched)]
+            self._widest[fold.name] = matched[max(matched)]
             others = {"best": matched[self.source.best_beam(fold.training)]} if len(matched) > 1 else {}
             if self.reference_features is not None:
                 others["reference"] = self.classifier.fitted(
