@@ -10,7 +10,7 @@ study() {
     printf '%s\n' "name: $1" 'folds: {count: 12}' "embeddings: [openai/whisper-${size:-base}]" "${@:2}" >"$1.yaml"
     python -m emofuse run "$1.yaml" "${options[@]}"
 }
-quick='acoustic: {experiments: false}'
+quick=$'acoustic: {experiments: false}\nrobustness: false'
 
 for corpus in ravdess emodb; do
     study "$corpus-anger" "corpus: {path: '$data/$corpus'}" 'speaker_normalisation: true' "$quick"

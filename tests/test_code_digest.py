@@ -10,6 +10,11 @@ from emofuse.runtime import code
 TRAINER = "emofuse.recognisers.gmm.trainer"
 
 
+def forget():
+    code._code_digest.cache_clear()
+    code._read_module.cache_clear()
+
+
 @pytest.fixture
 def digest_after(tmp_path, monkeypatch):
     """The digest of training a GMM, after one replacement in a copy of the package."""
@@ -20,11 +25,11 @@ def digest_after(tmp_path, monkeypatch):
         assert old in source
         (package / module).write_text(source.replace(old, new))
         monkeypatch.setattr(code, "PACKAGE", package)
-        code._code_digest.cache_clear()
+        forget()
         return code.code_digest(ROOT / "workflow/scripts/train_recogniser.py", [TRAINER])
 
     yield digest
-    code._code_digest.cache_clear()
+    forget()
 
 
 @pytest.mark.parametrize(

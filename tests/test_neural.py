@@ -44,12 +44,28 @@ def test_a_model_of_the_wrong_kind_is_refused():
 def test_on_a_full_window_the_unpadded_encoder_is_transformers_own():
     from emofuse.systems.embedding.encoders import SpeechEncoder
 
-    encoder, samples = SpeechEncoder(locate_model(WHISPER, None), "wide"), np.resize(SPEECH, 30 * 16000)
+    encoder, samples = SpeechEncoder(locate_model(WHISPER, None), "wide", exact=True), np.resize(SPEECH, 30 * 16000)
     inputs = encoder.extractor(samples, sampling_rate=16000, return_tensors="pt").input_features.to(hub.device())
     expected = [
         state[0].detach().cpu().numpy() for state in encoder.model(inputs, output_hidden_states=True).hidden_states
     ]
-    np.testing.assert_allclose(encoder.hidden_states(samples), expected, atol=1e-3, rtol=1e-3)
+    np.testing.assert_allclose(
+        [each.cpu().numpy() for each in encoder.hidden_states([samples])], expected, atol=1e-3, rtol=1e-3
+    )
+
+
+@needs_neural
+@pytest.mark.parametrize("kind", ["whisper", "wav2vec2"])
+def test_packing_and_lower_precision_barely_move_an_embedding(tmp_path, kind):
+    from emofuse.systems.embedding.encoders import SpeechEncoder
+
+    tiny_encoder(tmp_path)
+    folder = locate_model(WHISPER, None) if kind == "whisper" else tmp_path
+    clips = [(soundfile.read(path)[0][: 20_000 + 157 * number], 16000) for number, path in enumerate(MANIFEST.path)]
+    exact, fast = SpeechEncoder(folder, "wide", exact=True), SpeechEncoder(folder, "wide")
+    alone = np.array([exact.embed(*clip) for clip in clips])
+    np.testing.assert_allclose(list(exact.embed_all(clips)), alone, atol=1e-4)
+    assert np.std(list(fast.embed_all(clips)) - alone) < 0.05 * np.std(alone - alone.mean(axis=0))
 
 
 @needs_neural

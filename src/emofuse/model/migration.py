@@ -73,7 +73,7 @@ def _acoustic(part: Stored) -> Stored:
 
 
 def _embedding(part: Stored) -> Stored:
-    extractor = {"kind": "embedding", "model": _model(part["encoder"]), "band": part["band"]}
+    extractor = {"kind": "embedding", "model": _model(part["encoder"]), "band": part["band"], "exact": True}
     return {"extractors": [extractor], "fitted": {"kind": "probe"} | part["probe"]}
 
 

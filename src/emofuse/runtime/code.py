@@ -45,16 +45,27 @@ def installed_version(library: str) -> str | None:
 @cache
 def _code_digest(script: Path, modules: frozenset[str]) -> str:
     logic, imported = _read(script)
-    reached, libraries, waiting = {script: logic}, set(), [*imported, *modules]
+    reached, seen, waiting = [logic], set(), {*imported, *modules}
     while waiting:
-        top, *inner = (module := waiting.pop()).split(".")
-        source = PACKAGE.joinpath(*inner).with_suffix(".py")
-        if top in NUMERIC_LIBRARIES:
-            libraries.add(NUMERIC_LIBRARIES[top])
-        elif top == "emofuse" and not module.startswith(WITHOUT_EFFECT) and source not in reached and source.is_file():
-            reached[source], imported = _read(source)
-            waiting += imported
-    return digest([sorted(reached.values()), {name: installed_version(name) for name in libraries}])
+        seen.add(module := waiting.pop())
+        if found := _read_module(module):
+            reached.append(found[0])
+            waiting |= found[1] - seen
+    libraries = {NUMERIC_LIBRARIES[name] for name in seen & NUMERIC_LIBRARIES.keys()}
+    return digest([sorted(reached), {name: installed_version(name) for name in libraries}])
+
+
+@cache
+def _read_module(module: str) -> tuple[str, set[str]] | None:
+    """A library's module leads only to its library. None for a name that is no module, or is without effect."""
+    top, _, inner = module.partition(".")
+    if top != "emofuse":
+        return ("", {top}) if inner and top in NUMERIC_LIBRARIES else None
+    source = f"{PACKAGE}/{inner.replace('.', '/')}.py"
+    if module.startswith(WITHOUT_EFFECT) or not os.path.isfile(source):  # noqa: PTH113
+        return None
+    logic, imported = _read(Path(source))
+    return logic, set(imported)
 
 
 @cache

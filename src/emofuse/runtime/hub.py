@@ -69,6 +69,15 @@ def device() -> str:
     return "cuda" if torch.cuda.is_available() else "cpu"
 
 
+def has_bfloat16() -> bool:
+    """In the hardware. Emulated, it is slower than float32."""
+    import torch
+
+    if device() == "cuda":
+        return torch.cuda.is_bf16_supported(including_emulation=False)
+    return torch.cpu._is_avx512_bf16_supported()
+
+
 def _fetched(name: str, files: list[str]) -> Path:
     from huggingface_hub import snapshot_download
 

@@ -28,13 +28,14 @@ class SpeechEmbedding(Extractor):
 
     model: ModelFolder
     band: str
+    exact: bool = False  # whether it keeps to float32
 
     @classmethod
     def plan(cls, settings: "Section", context: "PlanningContext") -> Self:
         return cls(pretrained(settings["features"], SPEECH_ENCODERS), context.band)
 
     def extract(self, utterances: Iterable[Utterance]) -> Iterator[np.ndarray]:
-        return (self._encoder.embed(each.samples, each.rate) for each in utterances)
+        return self._encoder.embed_all((each.samples, each.rate) for each in utterances)
 
     @cached_property
     def size(self) -> int:
@@ -50,4 +51,4 @@ class SpeechEmbedding(Extractor):
         folder = folder_of(self.model)  # first, since it explains a missing extra
         from emofuse.systems.embedding.encoders import SpeechEncoder
 
-        return SpeechEncoder(folder, self.band)
+        return SpeechEncoder(folder, self.band, self.exact)
