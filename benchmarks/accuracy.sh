@@ -7,18 +7,15 @@ data=$(realpath "${EMOFUSE_DATA:-$root/../shared/data}")
 options=("$@")
 
 study() {
-    printf '%s\n' "name: $1" 'folds: {count: 12}' "embeddings: [openai/whisper-${size:-base}]" "${@:2}" >"$1.yaml"
-    python -m emofuse run "$1.yaml" "${options[@]}"
+    printf '%s\n' "name: $1" 'folds: {count: 12}' 'acoustic: {experiments: false}' 'robustness: false' "${@:2}" >"$1.yaml"
+    python -m emofuse run "$1.yaml" "results/$1/tables/scores.csv" "${options[@]}"
+    cut -d, -f1-6 "results/$1/tables/scores.csv"
 }
-quick=$'acoustic: {experiments: false}\nrobustness: false'
 
 for corpus in ravdess emodb; do
-    study "$corpus-anger" "corpus: {path: '$data/$corpus'}" 'speaker_normalisation: true' "$quick"
-    size=small study "$corpus-anger-small" "corpus: {path: '$data/$corpus'}" "$quick"
+    study "$corpus-anger" "corpus: {path: '$data/$corpus'}" 'embeddings: [openai/whisper-base]'
+    study "$corpus-anger-small" "corpus: {path: '$data/$corpus'}" 'embeddings: [openai/whisper-small]'
+    study "$corpus-normalised" "corpus: {path: '$data/$corpus'}" 'speaker_normalisation: true'
+    study "$corpus-all" "corpus: {path: '$data/$corpus', columns: {label: emotion}}" 'embeddings: [openai/whisper-base]'
 done
-for corpus in emodb ravdess; do
-    study "$corpus-all" "corpus: {path: '$data/$corpus', columns: {label: emotion}}" "$quick"
-done
-study emodb-to-ravdess "corpus: {path: '$data/emodb'}" "test_corpus: {path: '$data/ravdess', namesakes: true}" "$quick"
-study ravdess-to-emodb "corpus: {path: '$data/ravdess'}" "test_corpus: {path: '$data/emodb', namesakes: true}" "$quick"
-python "$root/benchmarks/peer_accuracy.py" results/{emodb,ravdess}-{anger,all} results/{emodb-to-ravdess,ravdess-to-emodb}
+python "$root/benchmarks/peer_accuracy.py" results/{emodb,ravdess}-{anger,all}

@@ -20,7 +20,8 @@ from sklearn.preprocessing import StandardScaler
 from sklearn.svm import SVC
 
 from emofuse.systems.svm.search import FoldSearch, fixed_features
-from emofuse.corpus.shards import read_audio, records
+from emofuse.audio.clips import read_clips
+from emofuse.corpus.shards import clip_of, records
 from emofuse.evaluation.design import Design, Fold
 from emofuse.evaluation.intervals import paired_difference, uar_interval
 from emofuse.evaluation.metrics import confusion_by_group
@@ -44,8 +45,7 @@ def compare(results: Path) -> None:
     clips = records(design.aligned(pd.read_parquet(results / "corpus/audio.parquet")).reset_index())
     for clip in clips:
         if clip["digest"] not in extracted:
-            (utterance,) = read_audio([clip])
-            extracted[clip["digest"]] = smile.process_signal(utterance.samples, utterance.rate).to_numpy()[0]
+            extracted[clip["digest"]] = smile.process_signal(*next(read_clips([clip_of(clip)]))).to_numpy()[0]
     features = np.array([extracted[clip["digest"]] for clip in clips])
     split = "test" if len(design.folds["all"].held_out) else "dev"
     folds = [fold for fold in design.folds.values() if fold.split == split]

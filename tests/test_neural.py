@@ -18,6 +18,8 @@ from support import (
 )
 
 from emofuse import load_model
+from emofuse.audio.clips import Clip, Utterance
+from emofuse.recognisers.whisper.tokens import word_places
 from emofuse.runtime import hub
 from emofuse.runtime.errors import InputError
 from emofuse.runtime.hub import locate_model
@@ -26,6 +28,10 @@ from emofuse.systems.embedding.extractor import SPEECH_ENCODERS
 WHISPER, SENTENCES = "openai/whisper-tiny", "sentence-transformers/all-MiniLM-L6-v2"
 MANIFEST = demo_manifest(speakers=5, each=36).groupby(["speaker", "label"]).head(2).reset_index(drop=True)
 SPEECH = soundfile.read(MANIFEST.path[0], dtype="float32")[0]
+
+
+def transcribed(transcriber, samples):
+    return transcriber.decode([Utterance(Clip("", ""), samples, 16000)])[0]
 
 
 def test_a_missing_extra_is_explained(monkeypatch):
@@ -99,7 +105,7 @@ def test_whisper_gives_timed_words_and_none_for_silence_or_noise():
     from emofuse.recognisers.whisper.transcriber import Transcriber
 
     decoder = Transcriber(locate_model(WHISPER, None), "en")
-    heard = decoder.decode("", np.pad(SPEECH, (32000, 0)), 16000)
+    heard = transcribed(decoder, np.pad(SPEECH, (32000, 0)))
     assert (
         len(
             set(normalise(" ".join(heard.words)).split())
@@ -111,8 +117,24 @@ def test_whisper_gives_timed_words_and_none_for_silence_or_noise():
     assert heard.ends == sorted(heard.ends)
     assert 2 < heard.ends[0] < heard.ends[-1] <= 2 + len(SPEECH) / 16000 + 0.01
     for samples in (np.zeros(48000), np.random.default_rng(0).normal(0, 0.05, 48000)):
-        nothing = decoder.decode("", samples, 16000)
+        nothing = transcribed(decoder, samples)
         assert (nothing.words, bool(nothing.note)) == ([], True)
+
+
+@needs_neural
+@pytest.mark.parametrize("language", ["en", None])
+def test_whispers_words_do_not_depend_on_the_batch(language):
+    from emofuse.recognisers.whisper.transcriber import Transcriber
+
+    transcriber = Transcriber(locate_model(WHISPER, None), language)
+    clips = [soundfile.read(path, dtype="float32")[0] for path in MANIFEST.path[:6]]
+    clips += [np.concatenate(clips), np.zeros(800, np.float32), SPEECH[5000:7500]]
+    together = transcriber.decode(Utterance(Clip("", ""), clip, 16000) for clip in clips)
+    for clip, found in zip(clips, together, strict=True):
+        alone = transcribed(transcriber, clip)
+        assert (found.words, found.note) == (alone.words, alone.note)
+        assert found.confidences + found.ends == pytest.approx(alone.confidences + alone.ends, abs=1e-3)
+    assert all(each.words for each in together[:7])
 
 
 @needs_neural
@@ -148,12 +170,14 @@ def test_half_precision_whisper_without_alignment_heads_decodes_and_splits_chine
     model.save_pretrained(tmp_path)
     transformers.WhisperProcessor.from_pretrained(source).save_pretrained(tmp_path)
     decoder = Transcriber(tmp_path, "en")
-    heard = decoder.decode("", SPEECH, 16000)
-    assert heard.words == Transcriber(source, "en").decode("", SPEECH, 16000).words
+    heard = transcribed(decoder, SPEECH)
+    assert heard.words == transcribed(Transcriber(source, "en"), SPEECH).words
     assert heard.ends == sorted(heard.ends)
     for text, words in (("我很愤怒。", "我很 愤 怒"), (" It is 3.5, U.S.A.", "It is 3.5 U.S.A")):
-        tokens = decoder.processor.tokenizer.encode(text, add_special_tokens=False)
-        found = [decoder.processor.tokenizer.decode([tokens[at] for at in word]) for word in decoder._words(tokens)]
+        tokens = decoder.tokenizer.encode(text, add_special_tokens=False)
+        found = [
+            decoder.tokenizer.decode([tokens[at] for at in word]) for word in word_places(tokens, decoder.tokenizer)
+        ]
         assert [word.strip() for word in found] == words.split()
 
 

@@ -1,10 +1,10 @@
 """Ridge regression on class indicators, the linear model for every kind of embedding."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
-from scipy.linalg import solve
+from scipy.linalg import cho_factor, cho_solve
 
 CLIP = 3  # standard deviations
 
@@ -28,16 +28,31 @@ def fit_ridges(features: np.ndarray, labels: np.ndarray, classes: int, penalties
     balance = (len(labels) / (np.count_nonzero(sizes) * sizes[labels])).astype(np.float32)
     scaled, targets = _standardised(features, means, std), np.eye(classes, dtype=np.float32)[labels]
     centre, base_rates = balance @ scaled / len(labels), balance @ targets / len(labels)
-    scaled, targets = (scaled - centre) * np.sqrt(balance)[:, None], (targets - base_rates) * np.sqrt(balance)[:, None]
+    scaled -= centre
+    scaled *= np.sqrt(balance)[:, None]
+    targets = (targets - base_rates) * np.sqrt(balance)[:, None]
     by_rows = len(labels) < features.shape[1]  # solve whichever system is smaller
     gram, right = (scaled @ scaled.T, targets) if by_rows else (scaled.T @ scaled, scaled.T @ targets)
-    models = []
-    for penalty in penalties:
-        solution = solve(gram + penalty * np.eye(len(gram)), right, assume_a="pos", check_finite=False)
-        weights = scaled.T @ solution if by_rows else solution
-        models.append(Ridge(means, std, weights, base_rates - centre @ weights))
-    return models
+    solutions = np.hstack([_solved(gram, penalty, right) for penalty in penalties])
+    weights = (scaled.T @ solutions if by_rows else solutions).astype(float)
+    return [Ridge(means, std, own, base_rates - centre @ own) for own in np.hsplit(weights, len(penalties))]
+
+
+def raw_scores_of_each(ridges: Sequence[Ridge], features: np.ndarray) -> list[np.ndarray]:
+    """For those of one call of `fit_ridges`."""
+    weights, intercepts = (np.hstack([getattr(each, name) for each in ridges]) for name in ("weights", "intercepts"))
+    return np.hsplit(replace(ridges[0], weights=weights, intercepts=intercepts).raw_scores(features), len(ridges))
+
+
+def _solved(gram: np.ndarray, penalty: float, right: np.ndarray) -> np.ndarray:
+    matrix = gram.T.copy(order="F")
+    matrix[np.diag_indices_from(matrix)] += penalty
+    return cho_solve(cho_factor(matrix, lower=True, overwrite_a=True, check_finite=False), right, check_finite=False)
 
 
 def _standardised(features: np.ndarray, means: np.ndarray, std: np.ndarray) -> np.ndarray:
-    return np.clip((features - means) / std, -CLIP, CLIP) / np.float32(np.sqrt(len(means)))
+    scaled = features - means
+    scaled /= std
+    np.clip(scaled, -CLIP, CLIP, out=scaled)
+    scaled /= np.float32(np.sqrt(len(means)))
+    return scaled

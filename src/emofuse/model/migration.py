@@ -90,6 +90,8 @@ def _words(part: Stored) -> Stored:
 
 def _recogniser(stored: Stored, folder: Path) -> Stored:
     decoder = stored | {"model": _model(stored["model"]), "catalogue": stored["model"].get("catalogue")}
+    if stored["kind"] == "whisper":
+        decoder["exact"] = True
     if stored["kind"] == "gmm":
         adaptation = json.loads((folder / stored["model"]["carried"] / "gmm.json").read_bytes())["adaptation"]
         decoder |= stored["weights"] | {

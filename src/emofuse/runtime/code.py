@@ -16,7 +16,7 @@ from emofuse.runtime.digests import digest, file_digest
 from emofuse.runtime.locations import PACKAGE, cache_folder
 
 # The libraries whose version can change a number, by the name they are imported under.
-_UNDER_OWN_NAME = "av librosa numba numpy onnxruntime regex scipy soundfile soxr torch transformers vosk"
+_UNDER_OWN_NAME = "av ctranslate2 librosa numba numpy onnxruntime regex scipy soundfile soxr torch transformers vosk"
 NUMERIC_LIBRARIES = {name: name for name in _UNDER_OWN_NAME.split()}
 NUMERIC_LIBRARIES |= {
     "parselmouth": "praat-parselmouth",

@@ -24,7 +24,7 @@ OTHER_FORMATS = ["onnx/*", "openvino/*"]
 
 
 def require_extra(purpose: str) -> None:
-    if not all(map(find_spec, ("torch", "transformers", "sentence_transformers"))):
+    if not all(map(find_spec, ("torch", "transformers", "sentence_transformers", "ctranslate2"))):
         raise InputError(f"{purpose} needs emofuse's extra `neural`. In its folder, run: pip install '.[neural]'")
 
 

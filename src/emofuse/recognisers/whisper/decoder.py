@@ -22,9 +22,10 @@ class WhisperDecoder(Decoder):
 
     model: ModelFolder
     language: str | None
+    exact: bool = False  # whether it keeps to float32 and the full window
 
     def decode(self, utterances: Iterable[Utterance], beam: float) -> list[Hypothesis]:
-        return [self._transcriber.decode(each.clip.id, each.samples, each.rate) for each in utterances]
+        return self._transcriber.decode(utterances)
 
     def load(self, beam: float) -> None:
         self._transcriber  # noqa: B018
@@ -37,4 +38,4 @@ class WhisperDecoder(Decoder):
         folder = folder_of(self.model)  # first, since it explains a missing extra
         from emofuse.recognisers.whisper.transcriber import Transcriber
 
-        return Transcriber(folder, self.language)
+        return Transcriber(folder, self.language, self.exact)

@@ -5,7 +5,7 @@ import numpy as np
 from emofuse.evaluation.calibration import EqualPriorCalibrator
 from emofuse.evaluation.design import Design, Fold
 from emofuse.evaluation.metrics import mean_auc
-from emofuse.evaluation.ridge import fit_ridges
+from emofuse.evaluation.ridge import fit_ridges, raw_scores_of_each
 from emofuse.systems.base import Fit
 from emofuse.systems.probe.fitted import FittedProbe, of_layers
 
@@ -19,9 +19,8 @@ def fit_probe(embeddings: np.ndarray, design: Design, fold: Fold) -> Fit:
         features = of_layers(training, *layers)
         for fitted, scored in fold.inner_splits():
             ridges = fit_ridges(features[fitted], labels[fitted], classes, PENALTIES)
-            for penalty, ridge in zip(PENALTIES, ridges, strict=True):
-                scores = inner.setdefault((*layers, penalty), np.empty((len(labels), classes)))
-                scores[scored] = ridge.raw_scores(features[scored])
+            for penalty, scores in zip(PENALTIES, raw_scores_of_each(ridges, features[scored]), strict=True):
+                inner.setdefault((*layers, penalty), np.empty((len(labels), classes)))[scored] = scores
     first, last, penalty = best = max(inner, key=lambda choice: mean_auc(labels, inner[choice]))
     (ridge,) = fit_ridges(of_layers(training, first, last), labels, classes, [penalty])
     calibrator = EqualPriorCalibrator.fit_any_scale(inner[best], labels)
