@@ -12,10 +12,13 @@ study() {
     cut -d, -f1-6 "results/$1/tables/scores.csv"
 }
 
-for corpus in ravdess emodb; do
+for corpus in emodb ravdess; do
     study "$corpus-anger" "corpus: {path: '$data/$corpus'}" 'embeddings: [openai/whisper-base]'
     study "$corpus-anger-small" "corpus: {path: '$data/$corpus'}" 'embeddings: [openai/whisper-small]'
-    study "$corpus-normalised" "corpus: {path: '$data/$corpus'}" 'speaker_normalisation: true'
-    study "$corpus-all" "corpus: {path: '$data/$corpus', columns: {label: emotion}}" 'embeddings: [openai/whisper-base]'
 done
-python "$root/benchmarks/peer_accuracy.py" results/{emodb,ravdess}-{anger,all}
+python "$root/benchmarks/peer_accuracy.py" results/{emodb,ravdess}-anger
+for corpus in emodb ravdess; do
+    study "$corpus-normalised" "corpus: {path: '$data/$corpus'}" 'speaker_normalisation: true'
+    study "$corpus-all" "corpus: {path: '$data/$corpus', columns: {label: emotion}}"
+done
+python "$root/benchmarks/peer_accuracy.py" results/{emodb,ravdess}-all

@@ -40,7 +40,7 @@ def test_a_system_from_one_module_one_registry_line_and_one_schema_entry(tmp_pat
 
 def test_the_workflow_as_a_module_of_another(tmp_path):
     (snakefile,) = (block for block in code_blocks("results.md") if "module emofuse" in block)
-    (tmp_path / "Snakefile").write_text(snakefile)
+    (tmp_path / "Snakefile").write_text(snakefile.replace("    config:", '    prefix: "mine"\n    config:'))
     study = write_study(
         tmp_path,
         MANIFEST.drop(columns="path").assign(transcript=MANIFEST.label),
@@ -60,4 +60,4 @@ def test_the_workflow_as_a_module_of_another(tmp_path):
     assert "Nothing to be done" in snakemake()
     (tmp_path / "alone").mkdir()
     emofuse("run", study, "results/calls/tables/scores.csv", cwd=tmp_path / "alone")
-    assert all_tables(tmp_path / "alone/results/calls").items() < all_tables(tmp_path / "results/calls").items()
+    assert all_tables(tmp_path / "alone/results/calls").items() < all_tables(tmp_path / "mine/results/calls").items()

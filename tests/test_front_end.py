@@ -8,7 +8,7 @@ from scipy import signal
 from support import DATA, demo_manifest, needs_data
 
 from emofuse.audio import effects
-from emofuse.audio.band import edges_of
+from emofuse.audio.band import TELEPHONE_BAND, edges_of
 from emofuse.audio.degradation import CODECS, CONDITIONS, COPY, Degradation
 from emofuse.audio.front_end import FrontEnd
 from emofuse.audio.levels import active_level
@@ -93,6 +93,21 @@ def test_turns_depend_neither_on_the_gain_nor_on_the_blocks():
 def test_the_active_level_of_a_tone_is_its_own_however_long_the_pause():
     tone = 0.1 * np.sin(2 * np.pi * 500 * TIME)
     assert active_level(np.pad(tone, (0, 10 * RATE)), RATE) == pytest.approx(10 * np.log10(0.1**2 / 2), abs=0.05)
+
+
+def test_a_knock_does_not_set_the_level():
+    knocked = CLIPS[0].copy()
+    knocked[8000:9000] += RANDOM.normal(0, 30 * knocked.std(), 1000)
+    assert active_level(knocked, RATE) == pytest.approx(active_level(CLIPS[0], RATE), abs=5)
+
+
+def test_the_ratio_holds_in_the_telephone_band():
+    noisy, speech = (
+        Degradation("noise at 10 dB", 0).applied(CLIPS[0], RATE, TELEPHONE_BAND)[0],
+        TELEPHONE_BAND.filtered(CLIPS[0], RATE),
+    )
+    noise = TELEPHONE_BAND.filtered(noisy, RATE) - speech
+    assert active_level(speech, RATE) - 10 * np.log10(noise.var()) == pytest.approx(10, abs=0.1)
 
 
 def test_noise_has_its_ratio_and_its_slope():

@@ -120,6 +120,14 @@ def test_what_lies_outside_the_training_audio_is_noted_or_refused(change, note, 
     assert limits.verdict(features, usual._replace(**change)) == (note, is_trusted)
 
 
+def test_a_system_with_a_table_of_the_clean_audio_is_not_degraded(tmp_path):
+    MANIFEST[["id"]].assign(x=np.random.default_rng(0).normal(size=len(MANIFEST))).to_csv(tmp_path / "own.csv")
+    plan = planned(
+        tmp_path, MANIFEST, acoustic={"tables": {"own": "own.csv"}}, augmentation={"copies": 1}, robustness=True
+    )
+    assert (plan.lineup.voice["acoustic"].copies, plan.corpus.robustness) == (0, None)
+
+
 @pytest.fixture(scope="module")
 def results(tmp_path_factory):
     settings = {"augmentation": {"copies": 2}, "robustness": True, "beams": [5], "folds": {"count": 2, "inner": 2}}
@@ -137,6 +145,7 @@ def test_the_table_has_each_system_under_each_condition_and_its_clean_rows_are_t
     assert accuracy["clean"] == table(results, "recognisers").set_index("recogniser").wa["demo"]
     assert accuracy["clean"] > accuracy["noise at 5 dB"] + 15
     assert accuracy["26 dB quieter"] == pytest.approx(accuracy["clean"], abs=3)
+    assert (rows.noted["telephone", "final"], rows.noted["clean", "final"] < 10) == (100, True)
     assert rows.note.str.contains("simulated").all()
     assert len(table(results, "predictions")) == len(scores) * len(MANIFEST)
     assert (results / "figures/robustness.pdf").exists()

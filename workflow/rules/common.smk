@@ -78,7 +78,12 @@ def plan_in(file, version):
 
 def planned(choose):
     """An input that depends on the plan: `choose` takes the plan and the wildcards."""
-    return lambda wildcards: choose(plan(), wildcards)
+    return lambda wildcards: as_text(choose(plan(), wildcards))
+
+
+def as_text(files):
+    """A module's `prefix` cannot be put before a Path."""
+    return os.fspath(files) if isinstance(files, str | Path) else list(map(as_text, files))
 
 
 def after_planning(files):

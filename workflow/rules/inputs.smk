@@ -123,20 +123,24 @@ def limits(plan, _):
     return [LIMITS] if plan.profiling else []
 
 
+def features_of(plan, system):
+    return feature_files(plan, system.extractors, with_copies=system.copies > 0)
+
+
 def listening(plan):
-    return {name: system for name, system in plan.lineup.voice.items() if system.listens}
+    return {name: system for name, system in plan.lineup.voice.items() if system.only_listens}
 
 
 def features_under_conditions(plan, _):
-    extractors = {each for system in listening(plan).values() for each in system.extractors}
-    heard = sorted(identity(each) for each in extractors if each.reads_audio)
-    unheard = sorted(feature_files(plan, [each for each in extractors if not each.reads_audio]))
-    return expand(FEATURES, extractor=heard, shard=plan.corpus.robustness.shards) + unheard
+    extractors = [each for system in listening(plan).values() for each in system.extractors]
+    if plan.profiling:
+        extractors.append(plan.profiling.extractor)
+    return expand(FEATURES, extractor=sorted(set(map(identity, extractors))), shard=plan.corpus.robustness.shards)
 
 
 def features_to_refit(plan, _):
     unsaved = [system for system in listening(plan).values() if system.classifier.why_unsaved]
-    return feature_files(plan, dict.fromkeys(each for system in unsaved for each in system.extractors))
+    return sorted({file for system in unsaved for file in features_of(plan, system)})
 
 
 def searches_under_conditions(plan, _):

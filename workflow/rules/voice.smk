@@ -39,7 +39,7 @@ use rule job as gather_features with:
 use rule job as fit_system with:
     input:
         **DESIGN,
-        features=planned(lambda plan, wildcards: feature_files(plan, voice_system(plan, wildcards).extractors)),
+        features=planned(lambda plan, wildcards: features_of(plan, voice_system(plan, wildcards))),
     output:
         scores=f"{VOICE_FIT}.parquet",
         findings=f"{VOICE_FIT}.findings.zip",

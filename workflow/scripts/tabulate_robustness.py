@@ -37,6 +37,9 @@ with logged(snakemake):
     table.insert(4, "wa", table.condition.map(accuracy))
     for state in files.limits:
         table = table.join(
-            sample.verdicts(read_state(state, Limits), given.profiling.extractor, files.features), on="condition"
+            sample.verdicts(
+                read_state(state, Limits), given.profiling.extractor, files.features, given.profiling.telephone
+            ),
+            on="condition",
         )
     write_table(table, snakemake.output.robustness, Notes((*given.notes.study, CONDITIONS_NOTE), given.notes.by_system))

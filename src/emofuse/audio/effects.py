@@ -7,7 +7,7 @@ import numpy as np
 import soxr
 from scipy import fft
 
-from emofuse.audio.band import TELEPHONE_BAND
+from emofuse.audio.band import FULL_BAND, TELEPHONE_BAND, Passband
 from emofuse.audio.levels import active_level
 from emofuse.audio.samples import as_floats
 from emofuse.audio.voice_activity import RATE
@@ -34,10 +34,10 @@ def shaped_noise(length: int, spectrum_db: np.ndarray, swing_db: float, random: 
     return equalised(random.standard_normal(length, np.float32), spectrum_db) * wander.astype(np.float32)
 
 
-def with_noise(samples: np.ndarray, noise: np.ndarray, snr_db: float) -> np.ndarray:
-    """The ratio is of the speech's active level to the noise's mean power."""
-    wanted = 10 ** ((active_level(samples, RATE) - snr_db) / 10)
-    return samples + noise * np.float32(np.sqrt(wanted / max(noise.var(), 1e-20)))
+def with_noise(samples: np.ndarray, noise: np.ndarray, snr_db: float, band: Passband = FULL_BAND) -> np.ndarray:
+    """The ratio is of the speech's active level to the noise's mean power, within the band that will be heard."""
+    wanted = 10 ** ((active_level(band.filtered(samples, RATE), RATE) - snr_db) / 10)
+    return samples + noise * np.float32(np.sqrt(wanted / max(band.filtered(noise, RATE).var(), 1e-20)))
 
 
 def in_room(samples: np.ndarray, rt60: float, direct_db: float, random: np.random.Generator) -> np.ndarray:

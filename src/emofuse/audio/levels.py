@@ -9,6 +9,7 @@ SILENT_DB = -90.0  # under full scale, about the noise of 16-bit samples
 FAINTEST_SPEECH_DB = -65
 LEAST_SWING_DB = 8  # speech rises and falls; hum, hiss and tones do not
 ACTIVE_RANGE_DB = 20
+SUSTAINED_SECONDS, BRIEF_PEAK_DB = 0.15, 6
 
 
 def frame_levels(samples: np.ndarray, rate: int) -> np.ndarray:
@@ -35,12 +36,18 @@ def peak_and_swing(samples: np.ndarray, rate: int) -> tuple[float, float]:
 
 
 def envelope(samples: np.ndarray, rate: int) -> np.ndarray:
-    """The power in the frame around each sample, which does not depend on where the samples begin."""
+    """The power in the frame around each sample, which does not depend on where the samples begin.
+
+    What is loud for only a moment, as a knock is, counts for little more than the loudest of the rest.
+    """
     size = frame_size(rate)
     sums = np.zeros(len(samples) + size)
     np.square(samples - (samples.mean() if len(samples) else 0), out=sums[size // 2 + 1 :][: len(samples)])
     np.cumsum(sums, out=sums)
-    return (sums[size:] - sums[:-size]) / size
+    power, sustained = (sums[size:] - sums[:-size]) / size, round(SUSTAINED_SECONDS * rate)
+    if len(power) > 2 * sustained and (held := np.partition(power, -sustained)[-sustained]):
+        np.minimum(power, held * 10 ** (BRIEF_PEAK_DB / 10), out=power)
+    return power
 
 
 def active_level(samples: np.ndarray, rate: int) -> float:

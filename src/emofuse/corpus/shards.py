@@ -108,9 +108,10 @@ def read_speech(records: Sequence[Record], qualities: list[Quality]) -> Iterator
 def _recorded(records: Sequence[Record]) -> Iterator[tuple[Utterance, FrontEnd]]:
     clips = [clip_of(record) for record in records]
     for record, clip, recording in zip(progress(records, "utterances"), clips, read_clips(clips), strict=True):
+        front_end = from_plain(record.get("front_end", {}), FrontEnd)
         if "degradation" in record:
-            recording = from_plain(record["degradation"], Degradation).applied(*recording)
-        yield Utterance(clip, *recording, record["speaker"]), from_plain(record.get("front_end", {}), FrontEnd)
+            recording = from_plain(record["degradation"], Degradation).applied(*recording, front_end.passband)
+        yield Utterance(clip, *recording, record["speaker"]), front_end
 
 
 def records(audio: "pd.DataFrame") -> list[Record]:

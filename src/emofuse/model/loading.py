@@ -22,12 +22,10 @@ from emofuse.model.scoring import Measures, Scorer
 from emofuse.model.side_inputs import SideInputs
 from emofuse.recognisers.hypotheses import Hypothesis
 from emofuse.runtime.errors import InputError
-from emofuse.systems.limits import Verdict
+from emofuse.systems.limits import telephone_verdict
 
 COLUMNS = ("path", "start", "end", "label", "confidence", "text", "note")
 NOT_AUDIO, NO_KNOWN_WORD = "not audio", "no word that the model knows"
-TELEPHONE_HEARD = Verdict("telephone speech, which the model knows only from degraded copies")
-TELEPHONE_UNHEARD = Verdict("telephone speech, which takes a model trained on that or on degraded copies", False)
 WHOLE_UP_TO_SECONDS = 30  # or the longest utterance of the model's study
 ERROR = "error: "  # starts the note of a file that could not be read
 ADAPTED_AT_ONCE = 200  # turns
@@ -110,6 +108,8 @@ class Model:
             return None
         name, share = self.classes[target], calibrator.shares[target]
         assumed = f"Probabilities assume the training data's mix of classes, in which {name} is {share:.0%}."
+        if not calibrator.pool.weights.any():
+            return f"{assumed} In training this model did no better than chance, so every row gets those shares."
         if len(self.classes) > 2:
             return f"{assumed} Labels treat the classes as equally important, so a rare one need not be the likeliest."
         threshold = calibrator.at_a_tie[target]
@@ -197,8 +197,9 @@ class Model:
             return _Pending(row, is_judged=False)
         utterance = Utterance(Clip("", name), turn.samples, turn.rate, own_features=own_features)
         measures, verdict = self._scorer.measure(utterance)
-        if turn.telephone and self._saved.wideband and self._saved.voice and verdict.is_trusted:
-            verdict = TELEPHONE_HEARD if self._saved.heard_telephone_copies else TELEPHONE_UNHEARD
+        listens = self._saved.voice or self._saved.recogniser
+        if turn.telephone and self._saved.wideband and listens and verdict.is_trusted:
+            verdict = telephone_verdict(bool(self._saved.voice), self._saved.heard_telephone_copies)
         pending = _Pending(replace(row, note=verdict.note), verdict.is_trusted, measures=measures)
         if not pending.is_judged:
             return pending

@@ -31,7 +31,7 @@ def save_model(
         classes=facts.classes,
         notes=plan.corpus.notes,
         wideband=facts.wideband,
-        heard_telephone_copies=any(system.copies for system in systems.values()),
+        heard_telephone_copies=all(system.copies for system in systems.values() if system.listens),
         front_end=facts.front_end,
         text=facts.spelling,
         longest_seconds=facts.longest_seconds,

@@ -61,7 +61,8 @@ def plan_study(study: Study, folder: Path) -> tuple[Corpus, pd.DataFrame, Corpus
     )
     notes = (*notes_of(study, corpus, folds), *(note for own in recognisers.values() for note in own.notes))
     shards, listing = store.shards(corpus.audio), store.listing(context.scored_clips)
-    robustness = plan_robustness(context, first)
+    can_degrade = any(system.only_listens for system in voice.values()) or (first and first.decodings)
+    robustness = plan_robustness(context, first) if can_degrade else None
     store.remove_others()
     plan = CorpusPlan(facts, notes, shards, listing, store.seconds, recognisers, sentences, lineup, copies, robustness)
     return corpus, folds, plan

@@ -74,7 +74,7 @@ def _remarks(study: Study, lineup: Lineup, left_out: dict[str, str]) -> tuple[st
         for name, reason in left_out.items()
         if study.final == "auto"
     ]
-    if study.augmentation.copies and ACOUSTIC in lineup.voice:
+    if any(system.copies for system in lineup.voice.values()):
         remarks.append(
             f"The voice systems also learn from degraded copies of the training audio "
             f"({study.augmentation.copies} of each). Only originals are scored."

@@ -67,7 +67,9 @@ class Plan:
         if not voice and not has_words:
             return None
         extractor, copies = (voice or self.lineup.voice[ACOUSTIC]).extractors[0], voice.copies if voice else 0
-        return Profiling(extractor, copies, bool(voice), has_words, self.facts.front_end.normalises)
+        return Profiling(
+            extractor, copies, bool(voice), has_words, self.facts.front_end.normalises, self.facts.wideband
+        )
 
     def fold_batches(self, system: str = ACOUSTIC) -> dict[str, tuple[str, ...]]:
         """The folds of each of a voice system's jobs, under a name such as `1-4`. The fold `all` is in the last."""

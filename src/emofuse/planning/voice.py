@@ -32,7 +32,7 @@ def plan_voice_systems(context: PlanningContext, problems: list[str]) -> dict[st
         with collecting(problems):
             systems[name] = _system(name, _with_features_of_others(entry, entries), context)
     copies = study.augmentation.copies
-    return {name: replace(system, copies=copies) if system.listens else system for name, system in systems.items()}
+    return {name: replace(system, copies=copies) if system.only_listens else system for name, system in systems.items()}
 
 
 def _acoustic_system(context: PlanningContext) -> VoiceSystem:

@@ -35,7 +35,7 @@ TABLES = {
         "Robustness",
         "A sample of held-out utterances, degraded with other seeds than the training copies. Compare a row with the "
         "sample's own `clean` row. `sure` is the percentage of decisions given at 90% or more, and `sure right` how "
-        "many of those were right. The saved model would add a note to `noted` percent, and give no label to "
+        "many of those were right. The saved model's limits would add a note to `noted` percent, and give no label to "
         "`withheld` percent, but all are scored here.",
     ),
     "confusion": Item(

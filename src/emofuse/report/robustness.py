@@ -20,7 +20,7 @@ from emofuse.systems.base import Extractor, Features, Fitted, VoiceSystem
 from emofuse.systems.fitting import Rows, ids_of, read_features, shards_of
 from emofuse.systems.fusion.base import Fusion
 from emofuse.systems.fusion.headline import fuse
-from emofuse.systems.limits import Limits
+from emofuse.systems.limits import Limits, Verdict
 from emofuse.systems.lineup import Lineup
 from emofuse.systems.vectors import vectors_of
 from emofuse.systems.words.base import FittedWords
@@ -56,7 +56,7 @@ class Sample:
     def can_score(self, system: VoiceSystem) -> bool:
         """Speaker normalisation needs enough of each speaker."""
         fewest = pd.Series(self.design.speakers[self.rows[0][1]]).value_counts().min()
-        return system.listens and (not system.speaker_normalised or fewest >= FEWEST_UTTERANCES)
+        return system.only_listens and (not system.speaker_normalised or fewest >= FEWEST_UTTERANCES)
 
     def voice_scores(self, system: VoiceSystem, fitted: Mapping[str, Fitted], files: Sequence[str]) -> HeldOut:
         values = read_features(system, files, self.design, self.rows).values
@@ -83,11 +83,17 @@ class Sample:
             accuracy[condition] = 100 - 100 * sums.drop("words").sum() / (sums.words or np.nan)
         return pd.Series(accuracy, dtype=float)
 
-    def verdicts(self, limits: Limits, extractor: Extractor, files: Sequence[str]) -> pd.DataFrame:
-        """By condition, the percentages to which the saved model would give a note, and no label."""
+    def verdicts(
+        self, limits: Limits, extractor: Extractor, files: Sequence[str], telephone: Verdict | None
+    ) -> pd.DataFrame:
+        """By condition, the percentages to which the saved model's limits would give a note, and no label."""
         ids, shards = ids_of(self.design, self.rows), shards_of(extractor, files)
         measured = zip(vectors_of(ids, shards), vectors_of(ids, shards, "qualities"), strict=True)
         verdicts = pd.DataFrame(limits.verdict(features, Quality(*quality)) for features, quality in measured)
+        if telephone:
+            verdicts.loc[(self.conditions == "telephone") & verdicts.is_trusted, list(Verdict._fields)] = list(
+                telephone
+            )
         found = pd.DataFrame({"noted": verdicts.note != "", "withheld": ~verdicts.is_trusted})
         return 100 * found.groupby(self.conditions).mean()
 

@@ -128,6 +128,11 @@ class VoiceSystem:
     def listens(self) -> bool:
         return any(extractor.reads_audio for extractor in self.extractors)
 
+    @property
+    def only_listens(self) -> bool:
+        """Only then can it hear degraded audio. A table's features would stay those of the clean."""
+        return self.listens and all(extractor.reads_audio for extractor in self.extractors)
+
 
 def joined(blocks: Sequence[np.ndarray]) -> np.ndarray:
     """The rows of several extractors, side by side."""

@@ -45,15 +45,11 @@ def shards_of(extractor: Extractor, files: Sequence[str]) -> list[str]:
 
 
 def read_features(system: VoiceSystem, files: Sequence[str], design: Design, rows: Rows | None = None) -> Features:
-    """By default, of the originals and their copies. What does not listen is the same for every variant."""
+    """By default, of the originals and their copies."""
     rows = rows or training_rows(design, system.copies)
-    originals = np.concatenate([own for _, own in rows])
     if not system.extractors:
-        return Features(originals[:, None])
-    blocks = [
-        vectors_of(ids_of(design, rows) if each.reads_audio else design.ids[originals], shards_of(each, files))
-        for each in system.extractors
-    ]
+        return Features(np.arange(len(design.ids))[:, None])
+    blocks = [vectors_of(ids_of(design, rows), shards_of(each, files)) for each in system.extractors]
     values = joined(blocks)
     if system.speaker_normalised:
         speakers = [f"{variant} {speaker}" for variant, own in rows for speaker in design.speakers[own]]

@@ -35,6 +35,11 @@ class Profiling:
     has_voice: bool  # if not, the model never computes those features
     has_words: bool
     normalises: bool
+    wideband: bool = True
+
+    @property
+    def telephone(self) -> Verdict | None:
+        return telephone_verdict(self.has_voice, bool(self.copies)) if self.wideband else None
 
 
 @dataclass(frozen=True)
@@ -84,6 +89,15 @@ class Limits:
             return Verdict("much longer than the training utterances")
         distance = _distances(self.scaler, features.reshape(1, -1))[0] if self.scaler and features is not None else 0
         return Verdict("unlike the training audio" if distance > NOTED_DISTANCE * self.distance else "")
+
+
+def telephone_verdict(has_voice: bool, has_copies: bool) -> Verdict:
+    """Of a model that listens, and was trained on wideband speech."""
+    if not has_voice:
+        return Verdict("telephone speech, unlike the audio that its words were learnt from")
+    if has_copies:
+        return Verdict("telephone speech, which the model knows only from degraded copies")
+    return Verdict("telephone speech, which takes a model trained on that or on degraded copies", False)
 
 
 def _distances(scaler: Scaler, features: np.ndarray) -> np.ndarray:

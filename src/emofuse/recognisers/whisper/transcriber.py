@@ -111,7 +111,9 @@ class Transcriber:
         )
         for stretch, result in zip(batch, results, strict=True):
             stretch.doubt = _doubt(stretch, result.sequences_ids[0], result.no_speech_prob)
-        texts = [[] if each.doubt else result.sequences_ids[0] for each, result in zip(batch, results, strict=True)]
+        texts: list[list[int]] = [
+            [] if each.doubt else result.sequences_ids[0] for each, result in zip(batch, results, strict=True)
+        ]
         frames = [max(math.ceil(len(each) / self.extractor.hop_length), 2) for each in samples]
         for opening, rows in groupby(sorted(range(len(batch)), key=openings.__getitem__), openings.__getitem__):
             aligned = self.model.align(encoded, opening, texts, frames)

@@ -2,6 +2,7 @@
 
 import inspect
 import math
+import sys
 from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Self
@@ -26,6 +27,7 @@ class ScikitLearn(Classifier):
     seed: int
     source: LocalFile  # of its class, which may be the user's own code
     can_be_saved: bool
+    version: str  # of its library
 
     @classmethod
     def plan(cls, settings: "Section", context: "PlanningContext") -> Self:
@@ -33,7 +35,8 @@ class ScikitLearn(Classifier):
 
         given = settings["classifier"], settings["options"], settings["grid"], context.study.seed
         estimator = candidates(*given, sorted(context.corpus.labels.label.unique()))[0]
-        return cls(*given, LocalFile.at(Path(inspect.getfile(type(estimator)))), can_be_saved(estimator))
+        version = str(getattr(sys.modules[type(estimator).__module__.partition(".")[0]], "__version__", ""))
+        return cls(*given, LocalFile.at(Path(inspect.getfile(type(estimator)))), can_be_saved(estimator), version)
 
     def fit(self, features: Features, design: "Design", fold: "Fold") -> Fit:
         from emofuse.systems.own.scikit_learn.fitting import candidates, fit_best

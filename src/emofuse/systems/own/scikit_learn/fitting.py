@@ -34,7 +34,9 @@ def candidates(
     try:
         namespace = import_module(module)
     except (ImportError, ValueError) as error:
-        raise InputError(f"The classifier {path} cannot be imported: {error}.") from error
+        raise InputError(
+            f"The classifier {path} cannot be imported: {error}. A folder of your own goes on PYTHONPATH."
+        ) from error
     kind = getattr(namespace, name, None)
     if not (isinstance(kind, type) and issubclass(kind, BaseEstimator) and issubclass(kind, ClassifierMixin)):
         known = (each for each in dir(namespace) if each[0].isupper())
