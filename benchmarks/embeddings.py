@@ -35,11 +35,11 @@ def usual() -> None:
 
 
 found, seconds = [], sum(len(samples) / rate for samples, rate in clips)
-for each in (exact, fast):
+for name, each in (("float32", exact), ("the default precision", fast)):
     taken, embeddings = min(
         (timed(lambda each=each: np.array(list(each.embed_all(clips)))) for _ in range(3)), key=lambda run: run[0]
     )
     found.append((embeddings - embeddings.mean(axis=0)).ravel())
-    print(f"{each.precision}: {seconds / taken:.1f} times real time")
+    print(f"{name}: {seconds / taken:.1f} times real time")
 print(f"correlation of the two, less their means: {np.corrcoef(found)[0, 1]:.5f}")
 side_by_side(f"{len(clips)} utterances", lambda: list(fast.embed_all(clips)), usual, rounds=1)

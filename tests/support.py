@@ -2,6 +2,7 @@
 
 import hashlib
 import io
+import json
 import os
 import shutil
 import subprocess
@@ -39,6 +40,7 @@ WEKA = Path("/usr/share/java/weka.jar")
 EVERYTHING = bool(os.getenv("EMOFUSE_TEST_ALL"))
 
 QUICK = {"experiments": False, "feature_counts": [40, 160], "costs": [1], "gammas": [0.3]}
+TOKENS = {token: column for column, token in enumerate(["<pad>", "|", *"ABCDEFGHIJKLMNOPQRSTUVWXYZ'"])}
 normalise = Spelling().normalise
 
 
@@ -146,6 +148,18 @@ def tiny_encoder(folder):
     sizes = {"hidden_size": 32, "num_hidden_layers": 2, "num_attention_heads": 2, "intermediate_size": 32}
     transformers.Wav2Vec2Model(transformers.Wav2Vec2Config(**sizes, conv_dim=[8] * 7)).save_pretrained(folder)
     transformers.Wav2Vec2FeatureExtractor().save_pretrained(folder)
+
+
+def tiny_ctc_model(folder, vocabulary, **settings):
+    """An untrained wav2vec2 with an output layer."""
+    import transformers
+
+    sizes = {"hidden_size": 32, "num_hidden_layers": 2, "num_attention_heads": 2, "intermediate_size": 32}
+    config = transformers.Wav2Vec2Config(**sizes, conv_dim=[8] * 7, vocab_size=len(TOKENS), **settings)
+    (model := transformers.Wav2Vec2ForCTC(config)).save_pretrained(folder)
+    transformers.Wav2Vec2FeatureExtractor().save_pretrained(folder)
+    (folder / "vocab.json").write_text(json.dumps(vocabulary))
+    return model
 
 
 def svm_grid(**settings):

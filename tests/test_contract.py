@@ -3,7 +3,7 @@
 import numpy as np
 import pandas as pd
 import pytest
-from support import DEMO, demo_manifest, needs_neural, planned, tiny_encoder
+from support import DEMO, TOKENS, demo_manifest, needs_neural, planned, tiny_ctc_model, tiny_encoder
 
 from emofuse.audio.clips import Clip, Utterance, read_clips
 from emofuse.corpus.shards import clip_of, read_audio, read_shard, read_speech
@@ -64,13 +64,14 @@ RECOGNISER_CASES = {
     "trained-vosk": {"train": "vosk"},
     "gmm": {"train": "gmm"},
     "whisper": {"whisper": "openai/whisper-tiny"},
+    "ctc": {"ctc": "network"},
     "imported": {"hypotheses": "heard.csv"},
     "simulated": None,
 }
 
 
 def case(kind, *values):
-    return pytest.param(kind, *values, marks=needs_neural if kind in (*NEURAL, "whisper") else (), id=kind)
+    return pytest.param(kind, *values, marks=needs_neural if kind in (*NEURAL, "whisper", "ctc") else (), id=kind)
 
 
 def test_every_kind_has_a_case():
@@ -153,6 +154,8 @@ def test_a_system(tmp_path, kind, settings):
 def test_a_recogniser(tmp_path, kind, settings):
     """Trained models are applied in test_training.py."""
     MANIFEST[["id"]].assign(text="go").to_csv(tmp_path / "heard.csv", index=False)
+    if kind == "ctc":
+        tiny_ctc_model(tmp_path / "network", TOKENS)
     named = {"recognisers": {"own": settings}} if settings else {"simulation": {"when": "always"}}
     relabelled, plan = (
         planned(tmp_path, MANIFEST.assign(label=labels), **named)

@@ -1,11 +1,12 @@
 """Fusion and the report's claims, on simulated scores whose truth is known."""
 
 import numpy as np
+import pandas as pd
 import pytest
 
 from emofuse.evaluation.metrics import confusion_by_group, uar_of_scores
 from emofuse.evaluation.scores import FoldScores, Scores, margin
-from emofuse.report.claims import lowest_sufficient_beam
+from emofuse.report.answer import answer_table, lowest_sufficient_beam
 from emofuse.systems.fusion.mlp import fuse_by_mlp
 from emofuse.systems.fusion.rank import RankFusion
 from emofuse.systems.fusion.stacked import Stack
@@ -95,6 +96,33 @@ def curve(accuracies, speakers=40, each=200):
 )
 def test_the_answer(counts, reference, verdict, beam):
     assert lowest_sufficient_beam(counts, reference, margin=3) == (verdict, pytest.approx(beam, nan_ok=True))
+
+
+NO_ACCURACY = pd.DataFrame(columns=["recogniser", "beam", "split", "wa"])
+
+
+def test_recognisers_are_held_against_the_references():
+    *swept, poor, good, best = curve([0.6, 0.745, 0.748, 0.65, 0.745, 0.75]).values()
+    sources = {"swept": dict(enumerate(swept, 1)), "poor": {np.inf: poor}, "good": {np.inf: good}}
+    words = {(name, "dev"): own for name, own in (sources | {"reference": {np.inf: best}}).items()}
+    answer = answer_table(words, {}, NO_ACCURACY, 3).set_index("recogniser")
+    assert answer.words_suffice.to_dict() == {"swept": "yes", "poor": "not shown", "good": "yes"}
+    assert (answer.words_beam["swept"], set(answer.against)) == (2, {"reference"})
+
+
+def test_of_many_recognisers_that_just_fail_few_studies_pass_any():
+    """Each loses exactly the margin. Uncorrected, one of 20 would pass in about 40% of studies."""
+    random, passed = np.random.default_rng(0), []
+
+    def counts(right):
+        return np.eye(2, dtype=int) * right[..., None] + (1 - np.eye(2, dtype=int)) * (100 - right[..., None])
+
+    for _ in range(100):
+        best = random.binomial(100, 0.8, (15, 2))
+        words = {(str(name), "dev"): {np.inf: counts(random.binomial(best, 1 - 3 / 80))} for name in range(20)}
+        answer = answer_table(words | {("reference", "dev"): {np.inf: counts(best)}}, {}, NO_ACCURACY, 3)
+        passed.append((answer.words_suffice == "yes").any())
+    assert np.mean(passed) <= 0.08
 
 
 @pytest.mark.parametrize("method", [Stack, RankFusion])

@@ -1,6 +1,10 @@
 """The extra `neural`, with the smallest public models."""
 
+import os
+import select
 import shutil
+import subprocess
+import sys
 
 import numpy as np
 import pytest
@@ -22,7 +26,7 @@ from emofuse.audio.clips import Clip, Utterance
 from emofuse.recognisers.whisper.tokens import word_places
 from emofuse.runtime import hub
 from emofuse.runtime.errors import InputError
-from emofuse.runtime.hub import locate_model
+from emofuse.runtime.hub import MODULE_FILES, locate_model
 from emofuse.systems.embedding.extractor import SPEECH_ENCODERS
 
 WHISPER, SENTENCES = "openai/whisper-tiny", "sentence-transformers/all-MiniLM-L6-v2"
@@ -32,6 +36,20 @@ SPEECH = soundfile.read(MANIFEST.path[0], dtype="float32")[0]
 
 def transcribed(transcriber, samples):
     return transcriber.decode([Utterance(Clip("", ""), samples, 16000)])[0]
+
+
+def test_jobs_take_a_gpu_each_and_the_next_waits(tmp_path):
+    claim = "from emofuse.runtime.gpus import claim_gpu; print(claim_gpu(['a', 'b']), flush=True); input()"
+    pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "text": True}
+    command, environment = [sys.executable, "-c", claim], os.environ | {"XDG_CACHE_HOME": str(tmp_path)}
+    jobs = [subprocess.Popen(command, env=environment, **pipes) for _ in range(2)]
+    places = [job.stdout.readline() for job in jobs]
+    assert sorted(places) == ["0\n", "1\n"]
+    third = subprocess.Popen(command, env=environment, **pipes)
+    assert not select.select([third.stdout], [], [], 2)[0]
+    jobs[1].communicate("\n")
+    assert third.communicate("\n")[0] == places[1]
+    jobs[0].communicate("\n")
 
 
 def test_a_missing_extra_is_explained(monkeypatch):
@@ -53,7 +71,8 @@ def test_on_a_full_window_the_unpadded_encoder_is_transformers_own():
     encoder, samples = SpeechEncoder(locate_model(WHISPER, None), "wide", exact=True), np.resize(SPEECH, 30 * 16000)
     inputs = encoder.extractor(samples, sampling_rate=16000, return_tensors="pt").input_features.to(hub.device())
     expected = [
-        state[0].detach().cpu().numpy() for state in encoder.model(inputs, output_hidden_states=True).hidden_states
+        state[0].detach().cpu().numpy()
+        for state in encoder.model.encoder(inputs, output_hidden_states=True).hidden_states
     ]
     np.testing.assert_allclose(
         [each.cpu().numpy() for each in encoder.hidden_states([samples])], expected, atol=1e-3, rtol=1e-3
@@ -71,6 +90,8 @@ def test_packing_and_lower_precision_barely_move_an_embedding(tmp_path, kind):
     exact, fast = SpeechEncoder(folder, "wide", exact=True), SpeechEncoder(folder, "wide")
     alone = np.array([exact.embed(*clip) for clip in clips])
     np.testing.assert_allclose(list(exact.embed_all(clips)), alone, atol=1e-4)
+    shallow = SpeechEncoder(folder, "wide", exact=True, last_layer=1)
+    np.testing.assert_allclose(list(shallow.embed_all(clips)), alone[:, :2], atol=1e-4)
     assert np.std(list(fast.embed_all(clips)) - alone) < 0.05 * np.std(alone - alone.mean(axis=0))
 
 
@@ -94,7 +115,7 @@ def test_a_sentences_embedding_does_not_depend_on_its_batch():
     from emofuse.systems.words.sentence_encoder import SentenceEncoder
 
     encoder, texts = (
-        SentenceEncoder(locate_model(SENTENCES, None, with_modules=True)),
+        SentenceEncoder(locate_model(SENTENCES, None, MODULE_FILES)),
         ["go left", "", "no no go back to the door", "sit down"],
     )
     np.testing.assert_allclose(encoder.embed(texts), [encoder.embed([text])[0] for text in texts], atol=1e-5)
@@ -209,7 +230,7 @@ def test_a_sentence_encoders_own_pooling_and_prompt_are_used(tmp_path):
 
     from emofuse.systems.words.sentence_encoder import SentenceEncoder
 
-    folder = shutil.copytree(locate_model(SENTENCES, None, with_modules=True), tmp_path / "model")
+    folder = shutil.copytree(locate_model(SENTENCES, None, MODULE_FILES), tmp_path / "model")
     (folder / "1_Pooling/config.json").write_text('{"word_embedding_dimension": 384, "pooling_mode": "cls"}')
     (folder / "config_sentence_transformers.json").write_text('{"prompts": {"a": "say: "}, "default_prompt_name": "a"}')
     tokenizer, model = (

@@ -21,7 +21,7 @@ def clips(speaker, count):
     return [{"id": f"{speaker}-{number}", "speaker": str(speaker), "seconds": 2} for number in range(count)]
 
 
-@pytest.mark.parametrize("sizes", [[16_000], [3] * 5000, [9000] + [3] * 2000, [320] * 51])
+@pytest.mark.parametrize("sizes", [[16_000], [3] * 5000, [9000] + [3] * 2000, [1000] * 6 + [5] * 140, [320] * 51])
 def test_shards_follow_the_audio_and_most_outlive_a_new_speaker(sizes):
     corpus = [clip for speaker, count in enumerate(sizes) for clip in clips(speaker, count)]
     before, after = (

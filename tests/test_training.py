@@ -9,12 +9,13 @@ import numpy as np
 import pandas as pd
 import pytest
 import soundfile
-from support import DEMO, assert_agrees, demo_manifest, emofuse, needs_kaldi, normalise, table, write_study
+from support import DEMO, assert_agrees, demo_manifest, emofuse, needs_kaldi, normalise, planned, table, write_study
 
 from emofuse import load_model
 from emofuse.corpus.shards import read_shard
 from emofuse.planning.building import plan_study
 from emofuse.recognisers.kaldi import adaptation, data, gmm
+from emofuse.recognisers.kaldi.gmm import easiest_to_align
 from emofuse.recognisers.kaldi.graph import write_language_model
 from emofuse.recognisers.kaldi.install import Kaldi
 from emofuse.recognisers.kaldi.lexicon import Lexicon
@@ -78,6 +79,34 @@ def test_a_lexicon_that_lacks_a_word_names_it(tmp_path):
     (tmp_path / "lexicon.txt").write_text("go g o\n")
     with pytest.raises(InputError, match=r"have no pronunciation: .*again"):
         plan_of(tmp_path, demo_manifest(), lexicon="lexicon.txt")
+
+
+@pytest.mark.parametrize(
+    ("language", "transcript", "phones"),
+    [
+        ("en-GB", "go right", {"G", "OW", "R", "AY", "T"}),
+        ("de", "go right", set("goriht")),
+        ("en", "grok xq", set("grokxq")),
+    ],
+)
+def test_english_is_spelt_by_a_dictionary_if_that_has_its_words(tmp_path, language, transcript, phones):
+    manifest, settings = demo_manifest().assign(transcript=transcript), {"own": {"train": "gmm"}}
+    manifest.loc[0, "transcript"] = f"{transcript} grok"
+    plan = planned(tmp_path, manifest, recognisers=settings, text={"language": language})
+    training = TrainingSet.read(tmp_path / f"shards/{list(plan.trainers)[-1]}.json")
+    assert set(Lexicon.of(training).phones) - {"K", "k", "AA"} == phones - {"k"}
+
+
+def test_training_starts_on_short_utterances_that_their_words_fill():
+    random = np.random.default_rng(0)
+    seconds, rates = (
+        random.uniform(1, 10, 2000),
+        random.choice([1, 12, 12, 12, 12, 40], 2000, p=[0.35, *[0.15] * 4, 0.05]),
+    )
+    rates = rates + random.random(2000)
+    chosen = easiest_to_align([{"seconds": s, "text": "a" * round(s * r)} for s, r in zip(seconds, rates, strict=True)])
+    assert set(rates[chosen].astype(int)) == {12}
+    assert 1790 < seconds[chosen].sum() <= 1800 and seconds[chosen].max() < 7
 
 
 def test_a_missing_program_is_named(tmp_path):
@@ -148,7 +177,10 @@ def test_training_twice_gives_the_same_vosk_model_and_one_at_8_khz_decodes(tmp_p
 @needs_kaldi
 def test_a_large_models_rescoring_is_kept_at_every_beam(tmp_path, programs):
     """The rescoring model is the graph's own, but with one word made very unlikely."""
-    model, speech = shutil.copytree(DEMO / "vosk", tmp_path / "model"), soundfile.read(DEMO / "corpus/s11/s11-01.ogg")
+    model, manifest = shutil.copytree(DEMO / "vosk", tmp_path / "model"), pd.read_csv(DEMO / "corpus/manifest.csv")
+    clips = [
+        soundfile.read(DEMO / "corpus" / path) for path in manifest.path[manifest.transcript.str.contains("please")]
+    ]
     numbers = dict(map(str.split, (model / "graph/words.txt").read_text().splitlines()))
     lines = [line.split("\t") for line in (model / "lm.arpa").read_text().splitlines()]
     for fields in (fields for fields in lines if len(fields) > 1):
@@ -162,9 +194,9 @@ def test_a_large_models_rescoring_is_kept_at_every_beam(tmp_path, programs):
     )
     workdir.run("arpa2fst --disambig-symbol=#0 --read-symbol-table=graph/words.txt lm.arpa rescore/G.fst")
     (model / "conf/model.conf").write_text((model / "conf/model.conf").read_text() + "--lattice-beam=12\n")
-    for folder, expected in ((DEMO / "vosk", True), (model, False)):
-        words = load_recogniser(folder, 15).decode("", *speech).words
-        assert ("behind" in words, "please" in words) == (True, expected)
+    plain, rescored = (load_recogniser(folder, 15) for folder in (DEMO / "vosk", model))
+    heard = [sum("please" in each.decode("", *clip).words for clip in clips) for each in (plain, rescored)]
+    assert heard[0] > 0.7 * len(clips) and heard[1] <= heard[0] - 3  # where the lattice has another way
 
 
 @needs_kaldi

@@ -7,10 +7,12 @@ from sklearn.base import clone
 from sklearn.feature_extraction.text import CountVectorizer, TfidfVectorizer
 from sklearn.model_selection import cross_val_score
 from sklearn.svm import LinearSVC
-from support import default_word_classifier, needs_weka, weka
+from support import default_word_classifier, design_of, needs_weka, weka
 
 from emofuse import BagOfWordsSVM, DMNBClassifier, SalienceClassifier
+from emofuse.systems.words.choice import classify_words
 from emofuse.systems.words.ngrams import Tokens, Vocabulary
+from emofuse.systems.words.sources import WordSource
 
 
 def sentences(count, classes=2, seed=0):
@@ -116,3 +118,21 @@ def test_a_script_without_spaces_can_be_learnt_from():
         ["我很生气", "真让人生气", "今天很好", "这个真好"], ["NEG", "NEG", "IDL", "IDL"]
     )
     assert list(classifier.predict(["他生气了", "天气 好"])) == ["NEG", "IDL"]
+
+
+@pytest.mark.parametrize("name", ["salience", "svm", "dmnb"])
+def test_references_join_the_training_where_the_inner_folds_show_a_gain(name):
+    """The model that is kept is the one that was scored."""
+    random = np.random.default_rng(0)
+    labels = random.integers(2, size=400)
+    design, texts = (
+        design_of(labels, np.arange(400) % 8, count=2),
+        2 * random.integers(300, size=(400, 12)) + labels[:, None],
+    )
+    true, heard, other = (Tokens.of(own.astype(str).tolist()) for own in (texts, texts[:, :1], texts ^ 1))
+    for words, references, expected in ((heard, true, "pooled"), (true, other, "matched")):
+        source = WordSource({1.0: words}, references, None)
+        results = classify_words(design, source, {name: default_word_classifier(name)}, ["1"])
+        assert set(results.choices.training) == {expected}
+        found = results.fitted["1"].scores(words.of_rows(design.folds["1"].held_out))
+        np.testing.assert_allclose(found.by_class, results.systems[-1][1]["1"].held_out.by_class, atol=1e-6)

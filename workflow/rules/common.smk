@@ -15,6 +15,7 @@ if (PROJECT / "src/emofuse").is_dir():
 from emofuse.planning.corpus_plan import CorpusPlan
 from emofuse.planning.plan import Plan
 from emofuse.planning.watch import corpus_version
+from emofuse.recognisers.pilot import BeamChoice
 from emofuse.runtime import snakemake_internals as internals
 from emofuse.runtime.errors import InputError
 from emofuse.runtime.locations import DEMO_STUDY, cache_folder
@@ -53,6 +54,7 @@ wildcard_constraints:
     extractor=r"[0-9a-f]{16}",
     folds=r"(\d+-)?(\d+|all)",
     model=r"[0-9a-f]{16}",
+    preparer=r"[0-9a-f]{16}",
     searcher=r"[0-9a-f]{16}",
     shard=r"[0-9a-f]{16}",
     source=r"[\w-]+",
@@ -61,19 +63,32 @@ wildcard_constraints:
 
 def plan():
     """Until the corpus has been read, this makes Snakemake read it first."""
-    if not internals.is_cluster_job(workflow):
-        checkpoints.read_corpus.get()
-    return stored_plan()
+    if internals.is_cluster_job(workflow):
+        return stored_plan()
+    checkpoints.read_corpus.get()
+    return stored_plan(waits=True)
 
 
-def stored_plan():
+def stored_plan(waits=False):
     file = Path(rules.read_corpus.output.plan)
-    return plan_in(file, file.stat().st_mtime_ns)
+    return plan_in(file, file.stat().st_mtime_ns, waits)
 
 
 @cache
-def plan_in(file, version):
-    return Plan(STUDY, CorpusPlan.read(file))
+def plan_in(file, version, waits):
+    return Plan(STUDY, CorpusPlan.read(file), BeamChoices(waits))
+
+
+class BeamChoices(dict):
+    """Each is read when it is asked for, so only what needs a recogniser's beams waits for its pilot."""
+
+    def __init__(self, waits):
+        self.waits = waits
+
+    def __missing__(self, source):
+        if self.waits:
+            checkpoints.choose_beams.get(source=source)
+        return BeamChoice.read(str(rules.choose_beams.output.choice).format(source=source))
 
 
 def planned(choose):

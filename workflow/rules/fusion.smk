@@ -9,8 +9,8 @@ use rule job as fuse with:
         **DESIGN,
         voice=every_voice_file(".parquet"),
         findings=every_voice_file(".findings.zip"),
-        words=per_source(f"{WORDS_FIT}.parquet", lambda plan: plan.real_sources[:1]),
-        word_choices=per_source(f"{WORDS_FIT}.choices.parquet", lambda plan: plan.real_sources[:1]),
+        words=per_source(f"{WORDS_FIT}.parquet", lambda plan: plan.headline_sources.values()),
+        word_choices=per_source(f"{WORDS_FIT}.choices.parquet", lambda plan: plan.headline_sources.values()),
     output:
         **tables("choices"),
         scores=SYSTEMS,
@@ -23,6 +23,7 @@ use rule job as fuse with:
         **runs(
             "fuse",
             lineup=lambda plan, _: plan.lineup,
+            word_systems=lambda plan, _: list(plan.headline_sources),
             modules=FUSIONS.values(),
             target=lambda plan, _: plan.facts.target,
             notes=notes,
@@ -33,11 +34,14 @@ use rule job as fuse with:
 use rule job as compare_fusions with:
     input:
         **DESIGN,
-        acoustic=planned(lambda plan, _: voice_files(plan, ACOUSTIC, ".parquet")),
+        voice=planned(
+            lambda plan, _: [f for name in plan.lineup.plain_voice for f in voice_files(plan, name, ".parquet")]
+        ),
         words=f"{WORDS_FIT}.parquet",
         early=planned(lambda plan, wildcards: early_fusion_files(plan, [wildcards.source])),
     output:
         measures=FUSION_MEASURES,
+        stacked=STACKED_BY_BEAM,
     log:
         log_file("compare_fusions/{source}"),
     benchmark:

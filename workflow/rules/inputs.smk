@@ -16,6 +16,8 @@ CORPUS = {
 DESIGN = {"labels": after_planning(CORPUS["labels"]), "folds": CORPUS["folds"]}
 KALDI = RESULTS / "models/kaldi-installed"
 MODEL = RESULTS / "models/{model}"
+BEAM_CHOICE = RESULTS / "pilots/{source}.json"
+PREPARED = RESULTS / "prepared/{preparer}/{shard}"
 SEARCH = RESULTS / "searches/{searcher}/{shard}-beam-{beam}"
 HYPOTHESES = RESULTS / "hypotheses/{source}/beam-{beam}"
 WORD_ERRORS = RESULTS / "word-errors/{source}"
@@ -26,6 +28,7 @@ VOICE_FIT = RESULTS / "scores/voice/{system}/fold-{folds}"
 WORDS_FIT = RESULTS / "scores/words/{source}"
 EARLY_FUSION = RESULTS / "scores/fusion/{source}/early-{folds}.parquet"
 FUSION_MEASURES = RESULTS / "scores/fusion/{source}.parquet"
+STACKED_BY_BEAM = RESULTS / "scores/fusion/{source}/stacked.parquet"
 SYSTEMS = RESULTS / "scores/systems.parquet"
 LIMITS = RESULTS / "scores/limits.npz"
 DECIDER = RESULTS / "scores/final.npz"
@@ -44,6 +47,10 @@ def tables(*names):
 
 def per_source(pattern, sources=lambda plan: plan.sources):
     return planned(lambda plan, _: expand(pattern, source=sources(plan)))
+
+
+def beam_choices():
+    return per_source(BEAM_CHOICE, lambda plan: plan.piloted)
 
 
 def shard_file(wildcard):
@@ -95,6 +102,15 @@ def study_outputs(plan, _):
 
 def search_files(decodings, beam, suffix):
     return [f"{SEARCH}{suffix}".format(searcher=name, shard=shard, beam=beam) for _, name, shard in searches(decodings)]
+
+
+def prepared_files(decoder, shard, suffix):
+    return expand(f"{PREPARED}{suffix}", preparer=identity(decoder.preparer), shard=shard) if decoder.preparer else []
+
+
+def prepared_costs(plan, wildcards):
+    decodings = plan.corpus.recognisers[wildcards.source].decodings
+    return [file for decoder, _, shard in searches(decodings) for file in prepared_files(decoder, shard, ".cost.json")]
 
 
 def searched(suffix):

@@ -6,6 +6,7 @@ use rule job as save_model with:
     input:
         states=planned(final_states),
         decider=DECIDER,
+        beams=beam_choices(),
         limits=planned(limits),
         recogniser=planned(lambda plan, _: trained_models(plan.final_recogniser)),
     output:
@@ -16,7 +17,7 @@ use rule job as save_model with:
         timing_file("save_model")
     localrule: True
     params:
-        **runs("save_model", plan=lambda plan, _: plan),
+        **runs("save_model", plan=whole_plan),
 
 
 # The Vosk model that has heard every training speaker, as an ordinary folder under the recogniser's name.

@@ -35,10 +35,55 @@ use rule job as train_recogniser with:
         **runs("train_recogniser", trainer=trainer),
 
 
+# What is the same at every beam: a network's output, or adapted features.
+use rule job as prepare_decoding with:
+    input:
+        shard=shard_file("shard"),
+        models=planned(lambda plan, wildcards: trained_models(preparer(plan, wildcards))),
+        kaldi=kaldi_for(preparer),
+    output:
+        prepared=f"{PREPARED}.frames",
+        cost=f"{PREPARED}.cost.json",
+    log:
+        log_file("prepare_decoding/{preparer}-{shard}"),
+    benchmark:
+        timing_file("prepare_decoding/{preparer}-{shard}")
+    resources:
+        **asks_for(lambda plan, w: preparer(plan, w).needs(needs.workload(plan, w.shard))),
+    params:
+        **runs("prepare_decoding", preparer=preparer),
+
+
+checkpoint choose_beams:
+    """The pilot of `beams: auto`."""
+    input:
+        shard=ancient(planned(lambda plan, w: RESULTS / f"corpus/shards/{pilot(plan, w).shard}.json")),
+        prepared=planned(lambda plan, w: prepared_files(pilot(plan, w).decoder, pilot(plan, w).shard, ".frames")),
+        models=planned(lambda plan, wildcards: trained_models(pilot(plan, wildcards))),
+        kaldi=kaldi_for(pilot),
+    output:
+        choice=BEAM_CHOICE,
+    log:
+        log_file("choose_beams/{source}"),
+    benchmark:
+        timing_file("choose_beams/{source}")
+    priority: 1
+    conda:
+        ENVIRONMENT
+    resources:
+        **asks_for(lambda plan, w: needs.pilot(plan, w.source)),
+    params:
+        **runs("choose_beams", pilot=pilot),
+        corpus_seconds=lambda wildcards, input: sum(plan().corpus.seconds[shard] for shard in plan().corpus.shards),
+    script:
+        "../scripts/choose_beams.py"
+
+
 # One shard at one beam.
 use rule job as decode with:
     input:
         shard=shard_file("shard"),
+        prepared=planned(lambda plan, w: prepared_files(searcher(plan, w), w.shard, ".frames")),
         models=planned(lambda plan, wildcards: trained_models(searcher(plan, wildcards))),
         kaldi=kaldi_for(searcher),
     output:
@@ -59,6 +104,7 @@ use rule job as gather_hypotheses with:
     input:
         found=searched(".found"),
         costs=searched(".cost.json"),
+        prepared_costs=planned(prepared_costs),
         tables=planned(lambda plan, w: [CORPUS[name] for name in recogniser(plan, w).corpus_tables]),
         models=planned(lambda plan, wildcards: trained_models(decoders(plan, wildcards))),
         kaldi=kaldi_for(decoders),

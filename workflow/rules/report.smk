@@ -25,6 +25,7 @@ use rule job as publish with:
     input:
         tables=planned(lambda plan, _: list(map(table, table_names(plan)))),
         figures=DRAWN,
+        beams=beam_choices(),
     output:
         page=report(RESULTS / "report.html", category="Report"),
         summary=RESULTS / "summary.txt",
@@ -34,4 +35,4 @@ use rule job as publish with:
         timing_file("publish")
     localrule: True
     params:
-        **runs("publish", plan=lambda plan, _: plan, template=file_digest(PACKAGE / "report/page.html.jinja")),
+        **runs("publish", plan=whole_plan, template=file_digest(PACKAGE / "report/page.html.jinja")),

@@ -11,6 +11,18 @@ def searcher(plan, wildcards):
     return plan.searchers[wildcards.searcher]
 
 
+def preparer(plan, wildcards):
+    return plan.preparers[wildcards.preparer]
+
+
+def pilot(plan, wildcards):
+    return plan.corpus.pilots[wildcards.source]
+
+
+def whole_plan(plan, _):
+    return Plan(plan.study, plan.corpus, {source: plan.beam_choices[source] for source in plan.piloted})
+
+
 def recogniser(plan, wildcards):
     return plan.corpus.recognisers[wildcards.source].recogniser
 

@@ -76,7 +76,7 @@ use rule job as tabulate_words with:
         transcripts=CORPUS["transcripts"],
         widest=widest_words(lambda plan: plan.sources),
     output:
-        **tables("sweep", "words-by-beam", "word-classifiers", "recognisers", "answer", "common-errors"),
+        **tables("sweep", "words-by-beam", "word-classifiers", "recognisers", "common-errors"),
         accuracy=ACCURACY,
     log:
         log_file("tabulate_words"),
@@ -86,7 +86,6 @@ use rule job as tabulate_words with:
         **runs(
             "tabulate_words",
             sources=lambda plan, _: plan.sources,
-            margin=STUDY.margin,
             spelling=spelling,
             unit=STUDY.accuracy_unit,
             notes=notes,
@@ -95,17 +94,24 @@ use rule job as tabulate_words with:
 
 use rule job as tabulate_fusion with:
     input:
+        **DESIGN,
         measures=per_source(FUSION_MEASURES),
+        stacked=per_source(STACKED_BY_BEAM),
+        scores=SYSTEMS,
         accuracy=ACCURACY,
     output:
-        **tables("fusion", "fusion-by-beam"),
+        **tables("fusion", "fusion-by-beam", "word-gain"),
     log:
         log_file("tabulate_fusion"),
     benchmark:
         timing_file("tabulate_fusion")
-    localrule: True
     params:
-        **runs("tabulate_fusion", notes=notes),
+        **runs(
+            "tabulate_fusion",
+            sources=lambda plan, _: plan.sources,
+            voice=lambda plan, _: plan.lineup.voice_alone,
+            notes=notes,
+        ),
 
 
 use rule job as tabulate_differences with:
@@ -128,9 +134,40 @@ use rule job as tabulate_differences with:
         ),
 
 
+use rule job as tabulate_answer with:
+    input:
+        **DESIGN,
+        accuracy=ACCURACY,
+        words=per_source(f"{WORDS_FIT}.decisions.parquet"),
+        stacked=per_source(STACKED_BY_BEAM, lambda plan: plan.sources if plan.has_fusion else []),
+    output:
+        **tables("answer"),
+    log:
+        log_file("tabulate_answer"),
+    benchmark:
+        timing_file("tabulate_answer")
+    params:
+        **runs("tabulate_answer", sources=lambda plan, _: plan.sources, margin=STUDY.margin, notes=notes),
+
+
+use rule job as tabulate_pilots with:
+    input:
+        choices=beam_choices(),
+    output:
+        **tables("pilots"),
+    log:
+        log_file("tabulate_pilots"),
+    benchmark:
+        timing_file("tabulate_pilots")
+    localrule: True
+    params:
+        **runs("tabulate_pilots", notes=notes),
+
+
 use rule job as tabulate_cost with:
     input:
         audio=CORPUS["audio"],
+        beams=beam_choices(),
         costs=planned(
             lambda plan, _: [
                 f"{HYPOTHESES}.cost.json".format(source=name, beam=beam_name(beam)) for name, beam in plan.decodings

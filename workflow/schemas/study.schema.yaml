@@ -149,10 +149,14 @@ properties:
     kinds: # of recognisers/registry.py; the first that fits is taken
       trained-vosk:
         picked_by: ["train: vosk"]
-        takes: [encoding, folds, lexicon, background_text, background_weight]
+        takes: [encoding, folds, lexicon, background_text, arpa, background_weight]
       gmm:
         picked_by: ["train: gmm"]
-        takes: [encoding, folds, lexicon, background_text, background_weight, background, adaptation, speakers, lm_weight, insertion_penalty]
+        takes: [encoding, folds, lexicon, background_text, arpa, background_weight, background, adaptation, speakers, lm_weight, insertion_penalty]
+      ctc:
+        picked_by: [ctc]
+        takes: [language, encoding, folds, lexicon, background_text, arpa, background_weight, lm_weight, insertion_penalty]
+        defaults: {lm_weight: 1}
       whisper:
         picked_by: [whisper]
         takes: [language]
@@ -169,16 +173,17 @@ properties:
         - required: [vosk]
         - required: [language]
         - required: [train]
+        - required: [ctc]
         - required: [whisper]
         - required: [hypotheses]
-      hint: give one of `vosk`, `language`, `train`, `whisper` and `hypotheses`.
+      hint: give one of `vosk`, `language`, `train`, `ctc`, `whisper` and `hypotheses`.
       properties:
         vosk:
           description: A Vosk model's folder, or the name of a stock model.
           type: string
           format: path-or-vosk-name
         language:
-          description: Alone, the stock Vosk model for this language. With `whisper`, the language to transcribe.
+          description: Alone, the stock Vosk model for this language. With `whisper` or MMS, the language to transcribe.
           type: string
         most_unknown_percent:
           description: A Vosk model is refused if more of the reference words are outside its vocabulary.
@@ -186,6 +191,10 @@ properties:
           minimum: 0
           maximum: 100
           default: 80
+        ctc:
+          description: A CTC model's hub name or folder, such as wav2vec2's or MMS's. Needs the extra `neural`.
+          type: string
+          format: path-or-hub-name
         whisper:
           description: A Whisper model's hub name or folder. Needs the extra `neural`.
           type: string
@@ -220,6 +229,10 @@ properties:
           description: Further text for the language model, a sentence a line.
           type: string
           format: path
+        arpa:
+          description: A further n-gram language model, as an ARPA file, which may be gzipped.
+          type: string
+          format: path
         background_weight:
           description: The background's share in the language model.
           type: number
@@ -237,12 +250,12 @@ properties:
           enum: [known, clustered]
           default: known
         lm_weight:
-          description: A GMM's language model weight, applied to its lattices.
+          description: The language model's weight against the acoustic model. With `ctc`, the default is 1.
           type: number
           exclusiveMinimum: 0
           default: 14
         insertion_penalty:
-          description: A GMM's cost for each word, applied to its lattices.
+          description: The cost of each word, applied to the lattices of a GMM or a CTC model.
           type: number
           default: 0
         folds:
@@ -252,12 +265,13 @@ properties:
           default: 3
     default: {}
   beams:
-    description: Decoder beams. Fractions are allowed.
-    type: array
-    items: {type: number, exclusiveMinimum: 0, maximum: 100}
-    minItems: 1
-    maxItems: 100
-    default: [1, 1.5, 2, 3, 4, 6, 8, 13]
+    description: Decoder beams, which may be fractions. With `auto`, a pilot picks them for each recogniser.
+    oneOf:
+      - {const: auto}
+      - {type: array, items: {type: number, exclusiveMinimum: 0, maximum: 100}, minItems: 1, maxItems: 100}
+    hint: give `auto`, or a list of up to 100 numbers, each over 0 and at most 100.
+    unpiloted: [1, 1.5, 2, 3, 4, 6, 8, 13] # what `auto` is without transcripts
+    default: auto
   vosk_catalogue:
     description: Where the list of stock Vosk models is.
     type: string

@@ -12,5 +12,6 @@ if TYPE_CHECKING:
 with logged(snakemake):
     decoder, beam = snakemake.params.decoder, float(snakemake.wildcards.beam)
     decoder.load(beam)
+    prepared = next(map(Path, snakemake.input.prepared), None)
     with costed(snakemake.output.cost):
-        decoder.search(read_audio(read_shard(snakemake.input.shard)), beam, Path(snakemake.output.found))
+        decoder.search(read_audio(read_shard(snakemake.input.shard)), beam, Path(snakemake.output.found), prepared)

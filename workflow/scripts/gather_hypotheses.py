@@ -14,6 +14,6 @@ if TYPE_CHECKING:
 with logged(snakemake):
     searched = list(zip(snakemake.params.decoders, map(Path, snakemake.input.found), strict=True))
     corpus = {Path(path).stem: parquet.read_table(path).to_pandas() for path in snakemake.input.tables}
-    with costed(snakemake.output.cost, snakemake.input.costs):
+    with costed(snakemake.output.cost, [*snakemake.input.costs, *snakemake.input.prepared_costs]):
         hypotheses = snakemake.params.recogniser.gather(float(snakemake.wildcards.beam), searched, corpus)
     write_hypotheses(snakemake.output.hypotheses, hypotheses, snakemake.params.spelling)

@@ -6,7 +6,6 @@ from emofuse.runtime.scripting import logged
 import pandas as pd
 
 from emofuse.evaluation.design import Design
-from emofuse.report.claims import answer_table, word_counts
 from emofuse.report.tables import Notes, write_tables
 from emofuse.report.word_tables import accuracy_table, common_errors, gap_table, spelling_notes, word_tables
 from emofuse.study.names import REFERENCE
@@ -23,7 +22,6 @@ with logged(snakemake):
     accuracy.to_parquet(snakemake.output.accuracy, index=False)
     widest = dict(zip(snakemake.params.sources, map(pd.read_parquet, snakemake.input.widest), strict=True))
     tables = word_tables(design, decisions, accuracy, gap_table(widest, labels))
-    tables["answer"] = answer_table(word_counts(design, decisions), accuracy, snakemake.params.margin)
     mistakes = {Path(path).parent.name: pd.read_parquet(path) for path in snakemake.input.mistakes}
     tables["common_errors"] = common_errors(mistakes, labels)
     references, spelling = pd.read_parquet(snakemake.input.transcripts).text, snakemake.params.spelling

@@ -42,10 +42,14 @@ class FrontEnd:
 
     def speech(self, samples: np.ndarray, rate: int) -> tuple[np.ndarray, int, Quality]:
         """For the voice systems: the samples, and their rate. Where no speech is found, they get all of the clip."""
-        samples = self.passband.filtered(at_full_scale(_without_padding(samples) if self.trims else samples), rate)
+        recorded = at_full_scale(_without_padding(samples) if self.trims else samples)
+        samples = self.passband.filtered(recorded, rate)
         usual = samples if rate == RATE else soxr.resample(samples, rate, RATE)
         power = envelope(usual, RATE)
-        first, stop = (span := _speech_span(power, usual)) or (0, len(usual))
+        span = _speech_span(power, usual)
+        if not span and self.passband != FULL_BAND:  # the detector misses some speech that has lost its lows
+            span = _speech_span(power, soxr.resample(recorded, rate, RATE))
+        first, stop = span or (0, len(usual))
         level = level_of(power[first:stop:STEP])
         snr = _snr(power[max(first - RATE // 4, 0) : stop + RATE // 4 : STEP], level)
         if self.normalises:

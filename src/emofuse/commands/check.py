@@ -36,6 +36,7 @@ def describe_study(study: Study) -> str:
     lines += [
         ("Folds", f"{len(plan.facts.folds) - 1}, by {study.folds.by}"),
         ("Stages", ", ".join(name for name, runs in stages.items() if runs)),
+        *(("Beams", f"a pilot will choose those of {name}") for name in plan.piloted),
         *(("Fusion", f"{name}, of {listing(fused.parts)}") for name, fused in plan.lineup.fusions.items()),
         ("Final", plan.lineup.final),
         *(("Note", remark) for remark in plan.lineup.remarks),

@@ -2,7 +2,7 @@
 
 import json
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -18,24 +18,32 @@ if TYPE_CHECKING:  # a decoding job does without pandas
     import pandas as pd
 
 Record = dict[str, Any]
+SCRAP_SHARE = 1 / 3  # of a full shard. Halving down to a talkative speaker leaves many smaller, which are joined.
 
 
 def split_into_shards(clips: list[Record], most_seconds: float, by_speaker: bool = True) -> list[list[Record]]:
     """Halve the clips by the bits of a hash until each part is small enough.
 
     The hash is of the speaker, then of the id. So a speaker's clips stay together where they fit,
-    and a new speaker changes only the shard that they land in. Without `by_speaker`, it is of the id alone.
+    and a new speaker seldom changes another shard than their own. Without `by_speaker`, it is of the id alone.
     """
     keyed = [(int(digest(clip["speaker" if by_speaker else "id"]) + digest(clip["id"]), 16), clip) for clip in clips]
 
-    def halves(part: list[tuple[int, Record]], bit: int) -> Iterator[list[Record]]:
-        if len(part) > 1 and sum(clip["seconds"] for _, clip in part) > most_seconds:
-            for side in (0, 1):
-                yield from halves([(key, clip) for key, clip in part if key >> bit & 1 == side], bit - 1)
-        elif part:
-            yield [clip for _, clip in part]
+    def halves(part: list[tuple[int, Record]], bit: int) -> list[list[Record]]:
+        if len(part) < 2 or _seconds(clip for _, clip in part) <= most_seconds:
+            return [[clip for _, clip in part]] if part else []
+        sides = ([(key, clip) for key, clip in part if key >> bit & 1 == side] for side in (0, 1))
+        shards = [shard for side in sides for shard in halves(side, bit - 1)]
+        scraps = [shard for shard in shards if _seconds(shard) < SCRAP_SHARE * most_seconds]
+        if len(scraps) < 2:
+            return shards
+        return [*(shard for shard in shards if shard not in scraps), scraps[0] + scraps[1]]
 
-    return list(halves(keyed, 127))
+    return halves(keyed, 127)
+
+
+def _seconds(clips: Iterable[Record]) -> float:
+    return sum(clip["seconds"] for clip in clips)
 
 
 @dataclass(frozen=True)
@@ -76,7 +84,7 @@ class ShardStore:
 
     def put(self, content: object, identity: object, clips: Sequence[Record] = ()) -> str:
         name = digest(identity)
-        self.seconds[name] = round(sum(clip["seconds"] for clip in clips))
+        self.seconds[name] = round(_seconds(clips))
         self.ids[name] = {clip["id"] for clip in clips}
         (self.folder / f"{name}.json").write_text(json.dumps(content))
         return name

@@ -1,7 +1,9 @@
 """Text files: their lines, and those whose lines are an id and then the rest, as Kaldi's are."""
 
+import gzip
 import io
 import json
+import zlib
 from pathlib import Path
 
 from emofuse.runtime.errors import InputError
@@ -12,7 +14,7 @@ LARGEST_BYTES = 1_000_000_000
 def read_lines(path: Path, encoding: str | None = None) -> list[str]:
     """With no `encoding`, the file is UTF-8, or UTF-16 with a byte-order mark."""
     check_file(path)
-    content = path.read_bytes()
+    content = _unzipped(path) if path.suffix == ".gz" else path.read_bytes()
     try:
         text = content.decode(encoding or json.detect_encoding(content))
     except UnicodeDecodeError as error:
@@ -37,6 +39,17 @@ def read_keyed_lines(path: Path, problems: list[str], encoding: str | None = Non
                 problems.append(f"{path}, line {number}: '{key}' is already in {found[key][0]}.")
             found[key] = (f"{path}, line {number}", "".join(rest).strip())
     return found
+
+
+def _unzipped(path: Path) -> bytes:
+    try:
+        with gzip.open(path) as file:
+            content = file.read(LARGEST_BYTES + 1)
+    except (gzip.BadGzipFile, EOFError, zlib.error) as error:
+        raise InputError(f"{path}: this is not a whole gzip file.") from error
+    if len(content) > LARGEST_BYTES:
+        raise InputError(f"{path}: a text file may hold {LARGEST_BYTES:,} bytes at most.")
+    return content
 
 
 def check_file(path: Path) -> None:

@@ -38,10 +38,11 @@ def proportion_interval(hits: np.ndarray, trials: np.ndarray) -> Estimate:
     return _interval(by_speaker, lambda sums: 100 * sums[..., 0] / sums[..., 1], trials.sum())
 
 
-def paired_difference(first: np.ndarray, second: np.ndarray) -> Estimate:
+def paired_difference(first: np.ndarray, second: np.ndarray, comparisons: int = 1) -> Estimate:
     """UAR of the first system less that of the second, on the same speakers: the jackknife with t quantiles.
 
     A few speakers may agree exactly by chance, so it is no narrower than UNSEEN utterances of the rarest class make it.
+    It is widened by Bonferroni's rule to hold for so many `comparisons` at once.
     """
 
     def difference(counts: np.ndarray) -> np.ndarray:
@@ -51,7 +52,7 @@ def paired_difference(first: np.ndarray, second: np.ndarray) -> Estimate:
     value = float(difference(both.sum(axis=0)))
     if len(both) < 2:
         return value, np.nan, np.nan
-    reach = stdtrit(len(both) - 1, 1 - TAIL) * np.sqrt(_jackknife_variance(both, difference))
+    reach = stdtrit(len(both) - 1, 1 - TAIL / comparisons) * np.sqrt(_jackknife_variance(both, difference))
     reach = float(max(reach, 100 * UNSEEN / (len(sizes) * sizes.min())))
     return value, value - reach, value + reach
 

@@ -82,3 +82,11 @@ def read_named_systems(paths: Iterable[str | Path], design: Design) -> dict[str,
 def read_systems(paths: Iterable[str | Path], design: Design, keys: list[str]) -> dict[tuple[Any, ...], SystemScores]:
     table = pd.concat(map(pd.read_parquet, paths))
     return {names: from_tables(design, [part]) for names, part in table.groupby(keys, sort=False)}
+
+
+def read_by_folder(paths: Iterable[str | Path], design: Design) -> dict[str, SystemScores]:
+    """Each system's files are in a folder of its name."""
+    tables: dict[str, list[pd.DataFrame]] = {}
+    for path in map(Path, paths):
+        tables.setdefault(path.parent.name, []).append(pd.read_parquet(path))
+    return {name: from_tables(design, own) for name, own in tables.items()}

@@ -80,7 +80,10 @@ def _embedding(part: Stored) -> Stored:
 def _words(part: Stored) -> Stored:
     kind, model = part["classifier"].removesuffix("-confidence"), part["model"]
     if kind == "encoder":
-        return {"kind": kind, "embedding": {"model": _model(part["encoder"]), "pooling": "mean", "prefix": ""}} | model
+        return {
+            "kind": kind,
+            "embedding": {"model": _model(part["encoder"]), "pooling": "mean", "prefix": "", "exact": True},
+        } | model
     if kind == "salience":
         model |= {"weights": model["information"], "intercepts": model["bias"]}
     if kind == "dmnb":
@@ -97,6 +100,7 @@ def _recogniser(stored: Stored, folder: Path) -> Stored:
         decoder |= stored["weights"] | {
             "adaptation": adaptation,
             "clustered": False,
+            "bounds": {"most_active": 7000, "lattice_beam": 6, "adaptation_beam": stored["beam"]},
             "kaldi": {"digest": "", "path": None},
         }
     return {"decoder": decoder, "beam": stored.get("beam")}

@@ -15,7 +15,7 @@ from emofuse.runtime.kinds import parts_of, with_parts
 from emofuse.runtime.located import LocalFile, ModelFolder
 from emofuse.runtime.plain import read_state
 from emofuse.study.names import WORDS
-from emofuse.systems.base import Fitted
+from emofuse.systems.base import Fitted, VoiceSystem
 from emofuse.systems.fusion.decider import Decider
 from emofuse.systems.limits import Limits
 from emofuse.systems.words.base import FittedWords
@@ -36,10 +36,7 @@ def save_model(
         text=facts.spelling,
         longest_seconds=facts.longest_seconds,
         speaker_normalised=any(system.speaker_normalised for system in systems.values()),
-        voice=tuple(
-            VoicePart(system.extractors, read_state(states[name], dict[str, Fitted])[FINAL_FOLD])
-            for name, system in systems.items()
-        ),
+        voice=tuple(_voice_part(plan, system, states[name]) for name, system in systems.items()),
         words=read_state(states[WORDS], dict[str, FittedWords])[FINAL_FOLD] if WORDS in states else None,
         recogniser=_recogniser(plan),
         decider=read_state(decider, Decider),
@@ -47,7 +44,7 @@ def save_model(
     )
     # A state names a model where it lay when the state was made.
     present = {each.digest: each for each in parts_of(plan.corpus, ModelFolder)}
-    heard_with = {each.digest for each in parts_of(model.recogniser, ModelFolder)}
+    heard_with = [each.digest for each in parts_of(model.recogniser, ModelFolder)][:1]
 
     def carried_or_named(named: ModelFolder) -> ModelFolder:
         source, name = present[named.digest], "recogniser" if named.digest in heard_with else f"encoder-{named.digest}"
@@ -58,6 +55,13 @@ def save_model(
 
     model = with_parts(model, LocalFile, lambda file: replace(file, path=None))
     write_model(folder, with_parts(model, ModelFolder, carried_or_named))
+
+
+def _voice_part(plan: Plan, system: VoiceSystem, state: str | Path) -> VoicePart:
+    """The extractor that the limits are taken from stays whole."""
+    fitted, profiled = read_state(state, dict[str, Fitted])[FINAL_FOLD], plan.profiling and plan.profiling.extractor
+    extractors = (each if each == profiled else each.up_to(fitted.deepest_layer) for each in system.extractors)
+    return VoicePart(tuple(extractors), fitted)
 
 
 def _recogniser(plan: Plan) -> SavedRecogniser | None:

@@ -13,6 +13,7 @@ from emofuse.planning.caveats import check_counts, check_speaker_sizes, notes_of
 from emofuse.planning.corpus_plan import CorpusFacts, CorpusPlan
 from emofuse.planning.degraded import plan_copies, plan_robustness
 from emofuse.planning.lineup import plan_lineup
+from emofuse.planning.pilots import plan_pilot
 from emofuse.planning.voice import plan_voice_systems
 from emofuse.recognisers.base import Recogniser, RecogniserPlan
 from emofuse.recognisers.simulated import Simulated
@@ -56,15 +57,17 @@ def plan_study(study: Study, folder: Path) -> tuple[Corpus, pd.DataFrame, Corpus
     raise_problems(problems)
 
     facts, first = _facts(context), next(iter(recognisers.values()), None)
-    lineup = plan_lineup(
-        study, voice, has_words=bool(first) or facts.all_transcripts, hears_words=bool(first and first.final)
-    )
+    further = [name for name in list(recognisers)[1:] if name != SIMULATED]
+    lineup = plan_lineup(study, voice, bool(first) or facts.all_transcripts, bool(first and first.final), further)
     notes = (*notes_of(study, corpus, folds), *(note for own in recognisers.values() for note in own.notes))
     shards, listing = store.shards(corpus.audio), store.listing(context.scored_clips)
     can_degrade = any(system.only_listens for system in voice.values()) or (first and first.decodings)
     robustness = plan_robustness(context, first) if can_degrade else None
+    pilots = {name: pilot for name, own in recognisers.items() if (pilot := plan_pilot(context, own))}
     store.remove_others()
-    plan = CorpusPlan(facts, notes, shards, listing, store.seconds, recognisers, sentences, lineup, copies, robustness)
+    plan = CorpusPlan(
+        facts, notes, shards, listing, store.seconds, recognisers, pilots, sentences, lineup, copies, robustness
+    )
     return corpus, folds, plan
 
 

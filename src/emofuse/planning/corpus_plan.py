@@ -7,6 +7,7 @@ from typing import Self
 
 from emofuse.audio.front_end import FrontEnd
 from emofuse.recognisers.base import Decoding, RecogniserPlan
+from emofuse.recognisers.pilot import Pilot
 from emofuse.runtime.plain import from_plain, to_plain
 from emofuse.systems.lineup import Lineup
 from emofuse.systems.words.sentences import SentenceEmbedding
@@ -52,6 +53,7 @@ class CorpusPlan:
     listing: str  # the shard of every scored utterance, for what does not listen to them
     seconds: dict[str, int]  # of audio, in each shard and training set
     recognisers: dict[str, RecogniserPlan]  # simulated errors come last
+    pilots: dict[str, Pilot]  # which run only with `beams: auto`
     sentences: SentenceEmbedding | None
     lineup: Lineup
     copies: Copies

@@ -1,9 +1,10 @@
 """Which systems a study scores beside its voice systems, and which one is saved."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 
 from emofuse.runtime.errors import InputError, listing, suggestion
-from emofuse.study.names import ACOUSTIC, FINAL, WORDS
+from emofuse.study.names import ACOUSTIC, FINAL, WORDS, of_recogniser
 from emofuse.study.settings import Study
 from emofuse.systems.base import VoiceSystem
 from emofuse.systems.lineup import FusedSystem, Lineup
@@ -13,8 +14,10 @@ NORMALISATION_NOTE = "Speaker normalisation uses a held-out speaker's other, unl
 FUSION_NAMES = ("fusion", "stacked", "stacked-voice", "stacked-saved")
 
 
-def plan_lineup(study: Study, voice: dict[str, VoiceSystem], has_words: bool, hears_words: bool) -> Lineup:
-    """`hears_words` says that the words come from a recogniser that can be run on new audio."""
+def plan_lineup(
+    study: Study, voice: dict[str, VoiceSystem], has_words: bool, hears_words: bool, further: Sequence[str] = ()
+) -> Lineup:
+    """`hears_words` says that the first recogniser can be run on new audio. `further` are the others."""
     with_features = [name for name, system in voice.items() if system.extractors]
     twins = {name: f"{name}-speaker-normalised" for name in [*with_features, "stacked"] if study.speaker_normalisation}
     if taken := voice.keys() & {WORDS, FINAL, *FUSION_NAMES, *twins.values()}:
@@ -26,6 +29,8 @@ def plan_lineup(study: Study, voice: dict[str, VoiceSystem], has_words: bool, he
     if usable + heard != stacks["stacked"]:
         stacks["stacked-voice" if usable + heard == list(voice) else "stacked-saved"] = usable + heard
     from_audio = list(stacks)[-1] if len(usable + heard) > 1 else next(iter(usable + words))
+    if has_words:
+        stacks.setdefault("stacked-voice", list(voice))
     if twins:
         stacks[twins["stacked"]] = [twins[name] for name in usable] + heard
     fusions = {"fusion": FusedSystem("rank", (ACOUSTIC, WORDS))} if ACOUSTIC in voice and has_words else {}
@@ -35,7 +40,11 @@ def plan_lineup(study: Study, voice: dict[str, VoiceSystem], has_words: bool, he
     if final not in (known := [*every, *words, *fusions]):
         raise InputError(f"`final`: this study has no system '{final}'. {suggestion(final, known)}")
     plain_forms = {twin: name for name, twin in twins.items() if twin in known}
-    lineup = Lineup(every, fusions, plain_forms, final, _notes(every, fusions, final), ())
+    further_words = {of_recogniser(WORDS, name): name for name in further}
+    for words_system, name in further_words.items() if voice else ():
+        fusions[of_recogniser("stacked", name)] = FusedSystem("stacked", (*voice, words_system))
+    voice_alone = next(iter(voice), None) if len(voice) < 2 else "stacked-voice" if has_words else "stacked"
+    lineup = Lineup(every, fusions, plain_forms, final, _notes(every, fusions, final), (), further_words, voice_alone)
     for part in lineup.final_parts:
         if part in every and (reason := every[part].classifier.why_unsaved):
             raise InputError(f"`final`: the system {part} cannot be saved, since {reason}. Choose another.")

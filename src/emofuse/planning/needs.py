@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from emofuse.planning.plan import Plan
+from emofuse.recognisers.beam_choice import NARROWER, WIDER
 from emofuse.runtime.needs import Needs, Workload
 from emofuse.study.names import ACOUSTIC
 from emofuse.systems.svm.classifier import svm_needs
@@ -12,6 +13,12 @@ from emofuse.systems.svm.classifier import svm_needs
 def workload(plan: Plan, shard: str = "", folds: Sequence[str] = (), features: int = 0) -> Workload:
     hours = plan.corpus.seconds.get(shard, 0) / 3600
     return Workload(hours, plan.facts.utterances / 1e3, len(plan.facts.classes), len(folds), features / 1e3)
+
+
+def pilot(plan: Plan, source: str) -> Needs:
+    own = plan.corpus.pilots[source]
+    one_beam = own.decoder.needs(workload(plan, own.shard))
+    return replace(one_beam, minutes=len(WIDER + NARROWER) * one_beam.minutes)
 
 
 def fitting(plan: Plan, system: str, batch: str) -> Needs:

@@ -1,12 +1,13 @@
 """Which stages a study runs on its corpus, and why the others are left out."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 
 from emofuse.evaluation.folds import FINAL_FOLD
 from emofuse.planning.corpus_plan import CorpusFacts, CorpusPlan
-from emofuse.recognisers.base import Decoder, Decoding, Recogniser, Trainer
+from emofuse.recognisers.base import Decoder, Decoding, Preparer, Recogniser, Trainer
+from emofuse.recognisers.pilot import BeamChoice
 from emofuse.runtime.plain import identity, to_plain
 from emofuse.study.names import ACOUSTIC, NO_BEAM, REFERENCE, SIMULATED, WORDS
 from emofuse.study.settings import Section, Study
@@ -23,6 +24,7 @@ ROWS_PER_JOB = 8_000  # over all of a job's folds; with fewer, starting it takes
 class Plan:
     study: Study
     corpus: CorpusPlan
+    beam_choices: dict[str, BeamChoice] = field(default_factory=dict)  # of each recogniser that is `piloted`
 
     @property
     def facts(self) -> CorpusFacts:
@@ -95,6 +97,11 @@ class Plan:
         return [source for source in self.sources if source != SIMULATED]
 
     @property
+    def headline_sources(self) -> dict[str, str]:
+        """That of each word system in `scores.csv`."""
+        return dict(zip([WORDS], self.real_sources, strict=False)) | self.lineup.further_words
+
+    @property
     def scored(self) -> list[str]:
         """The sources whose word errors can be counted."""
         return self.swept if self.facts.some_transcripts else []
@@ -109,10 +116,23 @@ class Plan:
         decodings = (decoding for own in self.corpus.recognisers.values() for decoding in own.decodings)
         return {identity(decoding.decoder.searcher): decoding.decoder.searcher for decoding in decodings}
 
+    @cached_property
+    def preparers(self) -> dict[str, Preparer]:
+        """Likewise."""
+        return {identity(each.preparer): each.preparer for each in self.searchers.values() if each.preparer}
+
+    @property
+    def decoding(self) -> list[str]:
+        """The recognisers that the study runs itself."""
+        return [name for name, own in self.corpus.recognisers.items() if own.decodings]
+
     @property
     def decodings(self) -> list[tuple[str, float]]:
-        decoding = [name for name, own in self.corpus.recognisers.items() if own.decodings]
-        return [(name, beam) for name in decoding for beam in self.beams(name)]
+        return [(name, beam) for name in self.decoding for beam in self.beams(name)]
+
+    @property
+    def piloted(self) -> list[str]:
+        return list(self.corpus.pilots) if self.study.chooses_beams else []
 
     @property
     def trainers(self) -> dict[str, Trainer]:
@@ -141,6 +161,8 @@ class Plan:
         return self.corpus.recognisers[self.real_sources[0]].final
 
     def beams(self, source: str) -> list[float]:
+        if source in self.piloted:
+            return list(self.beam_choices[source].beams)
         return [NO_BEAM] if source == REFERENCE else self.corpus.recognisers[source].recogniser.beams(self.study)
 
     def classifiers(self, source: str) -> list[str]:

@@ -22,6 +22,21 @@ if TYPE_CHECKING:  # a decoding job does without pandas
     from emofuse.study.settings import Study
 
 
+class Preparer(Kind, ABC):
+    """The part of a decoder's work that is the same at every beam, such as a network's output."""
+
+    registry, part = RECOGNISERS, "preparer"
+
+    @abstractmethod
+    def prepare(self, utterances: Iterable["Utterance"], prepared: Path) -> None: ...
+
+    @abstractmethod
+    def needs(self, workload: Workload) -> Needs: ...
+
+    def load(self) -> None:
+        """As a decoder's."""
+
+
 class Decoder(Kind, ABC):
     """One model, which turns speech into words. The study's shards and `predict` both go through it."""
 
@@ -42,8 +57,12 @@ class Decoder(Kind, ABC):
         """Itself with only the settings that `search` depends on. Recognisers that agree on those share its files."""
         return self
 
-    def search(self, utterances: Iterable["Utterance"], beam: float, found: Path) -> None:
-        """The costly part of decoding one shard."""
+    @property
+    def preparer(self) -> Preparer | None:
+        return None
+
+    def search(self, utterances: Iterable["Utterance"], beam: float, found: Path, prepared: Path | None = None) -> None:
+        """The costly part of decoding one shard. `prepared` is what its preparer has made of the utterances."""
         found.write_text(json.dumps(list(map(vars, self.decode(utterances, beam)))))
 
     def read(self, found: Path) -> list[Hypothesis]:

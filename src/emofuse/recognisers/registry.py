@@ -4,6 +4,7 @@ RECOGNISERS = {
     "vosk": "emofuse.recognisers.vosk",
     "trained-vosk": "emofuse.recognisers.trained_vosk",
     "gmm": "emofuse.recognisers.gmm",
+    "ctc": "emofuse.recognisers.ctc",
     "whisper": "emofuse.recognisers.whisper",
     "imported": "emofuse.recognisers.imported",
     "simulated": "emofuse.recognisers.simulated",

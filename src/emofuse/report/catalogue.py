@@ -69,8 +69,15 @@ TABLES = {
     "answer": Item(
         "Words",
         "How good must the recogniser be?",
-        "The narrowest beam whose UAR is shown to be within the margin of the widest beam's, testing downwards "
-        "from the widest. A narrower one may suffice too, but these speakers do not show it.",
+        "`beam` is the narrowest whose UAR is shown to be within the margin of that recogniser's own widest. The "
+        "further columns hold each recogniser against the best words that there are, for the words alone and fused "
+        "with the voice, corrected for the number of recognisers. Beams are tested downwards from the widest. A "
+        "narrower one may suffice too, but these speakers do not show it.",
+    ),
+    "pilots": Item(
+        "Words",
+        "How the beams were chosen",
+        "Accuracy on a small sample of the training speakers, where the pilot tried that beam. It saw no label.",
     ),
     "recognisers": Item(
         "Words",
@@ -116,6 +123,12 @@ TABLES = {
         "The most salient n-grams",
         "Among those said ten times or more by the training speakers. Salience is 0 for an n-gram that is spread "
         "like the classes. Some is always found by chance, so this list is no test.",
+    ),
+    "word-gain": Item(
+        "Fusion",
+        "What the words add to the voice",
+        "Every voice system stacked with each recogniser's words, at each beam. The gain is in UAR over the voice "
+        "alone, on the same speakers. Its intervals are not widened for the number of rows.",
     ),
     "fusion": Item(
         "Fusion",
@@ -176,6 +189,13 @@ FIGURES = {
         "and loose cuts add half a second at each end.",
         ("robustness",),
     ),
+    "recognisers": Item(
+        "Words",
+        "Every recogniser on one axis",
+        "Each point is a recogniser at one beam, with the word classifier that each fold chose. Bands and lines are "
+        "95% intervals. They overlap where paired differences, in the tables, may still be clear.",
+        ("words-by-beam", "word-gain"),
+    ),
     "sweep": Item(
         "Words",
         "Recall against recognition accuracy",
@@ -187,12 +207,13 @@ FIGURES = {
         "Words",
         "Recall against decoding cost",
         "Up and to the left is better. CPU times are this machine's, and vary from run to run.",
-        ("words-by-beam", DECODING_COST),
+        ("words-by-beam", "word-gain", DECODING_COST),
     ),
     "systems": Item(
         "Fusion",
         "Voice, words and both",
-        "Words still help where the fusion curve lies above the acoustic line. Bands are 95% intervals.",
+        "The papers' rank fusion, with the first recogniser. Words help where its curve lies above the acoustic "
+        "line. Bands are 95% intervals.",
         ("words-by-beam", "fusion-by-beam", "scores"),
     ),
     "feature-count": Item(
@@ -222,20 +243,21 @@ def table_names(plan: Plan) -> list[str]:
         "Voice": plan.has_experiments,
         "robustness": bool(plan.corpus.robustness),
         "feature-ranking": plan.has_audio,
+        "pilots": bool(plan.piloted),
         "published": bool(plan.study.published),
         "language-models": bool(plan.trained_models),
     }
     names = [name for name, item in TABLES.items() if wanted.get(name, wanted.get(item.section, True))]
-    return [*names, DECODING_COST] if plan.decodings else names
+    return [*names, DECODING_COST] if plan.decoding else names
 
 
 def figure_specs(plan: Plan) -> list[FigureSpec]:
     classifiers = dict.fromkeys(name for source in plan.swept for name in plan.classifiers(source))
     by_split = [FigureSpec("detection"), *(FigureSpec("sweep", classifier=name) for name in classifiers)]
-    if plan.decodings:
+    if plan.decoding:
         by_split.append(FigureSpec("cost"))
     if plan.has_fusion and plan.swept:
-        by_split.append(FigureSpec("systems"))
+        by_split += [FigureSpec("recognisers"), FigureSpec("systems")]
     specs = [replace(spec, split=split) for spec in by_split for split in plan.facts.splits]
     whole = {"robustness": plan.corpus.robustness, "feature-count": plan.has_experiments}
     return specs + [FigureSpec(kind) for kind, is_wanted in whole.items() if is_wanted]

@@ -8,9 +8,9 @@ import pandas as pd
 
 from emofuse.evaluation.decisions import decision_table, held_out_decisions, speaker_counts
 from emofuse.evaluation.design import Design
-from emofuse.evaluation.intervals import paired_difference, uar_interval
+from emofuse.evaluation.intervals import paired_difference
 from emofuse.evaluation.scores import SystemScores
-from emofuse.study.names import ACOUSTIC, CHOSEN, FINAL, NO_BEAM, REFERENCE, WORDS
+from emofuse.study.names import ACOUSTIC, FINAL, NO_BEAM, REFERENCE, WORDS, of_recogniser
 from emofuse.systems.lineup import Lineup
 
 # A confusion matrix for each speaker, by recogniser, classifier, beam, training and split.
@@ -52,17 +52,21 @@ def differences_table(
 
 
 def _compared(lineup: Lineup) -> list[tuple[str, str]]:
-    """Each newer system with the papers' one and with the final one, and each normalised system with its plain form."""
+    """Each newer system with the papers' and the final one, and each other form of a system with the plain one."""
     baseline = ACOUSTIC if ACOUSTIC in lineup.voice else WORDS
     further = [name for name in lineup.plain_voice if name != baseline]
+    others = [(of_recogniser(name, own), name) for name in (WORDS, "stacked") for own in lineup.further_words.values()]
     stacks = [
         name for name, fused in lineup.fusions.items() if fused.method != "rank" and name not in lineup.plain_forms
     ]
+    with_words = [name for name in stacks if {WORDS, *lineup.further_words} & set(lineup.fusions[name].parts)]
     return [
         *[("fusion", ACOUSTIC), ("fusion", WORDS), ("stacked", "fusion")],
         *lineup.plain_forms.items(),
         *((name, baseline) for name in further + stacks),
         *((FINAL, name) for name in further),
+        *((name, str(lineup.voice_alone)) for name in with_words if lineup.voice_alone != baseline),
+        *others,
     ]
 
 
@@ -77,55 +81,3 @@ def _word_differences(words: WordCounts) -> Iterator[tuple[Any, ...]]:
         for comparison, other in others.items():
             if other in words:
                 yield comparison, source, classifier, beam, split, *paired_difference(matched, words[other])
-
-
-def answer_table(words: WordCounts, accuracy: pd.DataFrame, margin: float) -> pd.DataFrame:
-    """For each swept recogniser and split, the narrowest beam that is shown to be good enough."""
-    curves: dict[tuple[str, str], dict[float, np.ndarray]] = {}
-    for (source, classifier, beam, training, split), counts in words.items():
-        if classifier == CHOSEN and training == "matched" and beam != NO_BEAM:
-            curves.setdefault((source, split), {})[beam] = counts
-    rows = [
-        (
-            source,
-            split,
-            *lowest_sufficient_beam(curve, words.get((REFERENCE, CHOSEN, NO_BEAM, "matched", split)), margin),
-            margin,
-        )
-        for (source, split), curve in curves.items()
-    ]
-    table = pd.DataFrame(rows, columns=["recogniser", "split", "verdict", "beam", "margin"]).astype(
-        {"recogniser": str, "split": str, "beam": float}
-    )
-    return table.merge(accuracy[["recogniser", "beam", "split", "wa"]], how="left")
-
-
-def lowest_sufficient_beam(
-    curve: dict[float, np.ndarray], reference: np.ndarray | None, margin: float
-) -> tuple[str, float]:
-    """A verdict, and a beam if there is one to give.
-
-    Beams are tested from the widest down, and testing stops at the first that is not shown to lose less
-    than `margin`. In that fixed order, the tests need no correction for their number.
-    """
-    widest, *narrower = sorted(curve, reverse=True)
-    if len(curve[widest]) < 2:
-        return "too few speakers", np.nan
-    # Misrecognition can itself betray an emotion, so the true words must carry it as well.
-    if not all(beats_chance(counts) for counts in (curve[widest], reference) if counts is not None):
-        return "no emotion shown in the words", np.nan
-    if not narrower:
-        return "only one beam", np.nan
-    sufficient = widest
-    for beam in narrower:
-        _, low, high = paired_difference(curve[beam], curve[widest])
-        if low <= -margin:
-            # With no beam passed and no loss shown either, the data cannot tell.
-            return ("too few speakers", np.nan) if sufficient == widest and high >= 0 else ("found", sufficient)
-        sufficient = beam
-    return "every beam suffices", sufficient
-
-
-def beats_chance(by_speaker: np.ndarray) -> bool:
-    classes = by_speaker.any(axis=(0, 2)).sum()
-    return bool(uar_interval(by_speaker)[1] > 100 / classes)

@@ -12,12 +12,16 @@ HEADINGS = {
     "oov": "OOV",
     "macro_f1": "macro-F1",
     "target_wa": "target WA",
+    "words_wa": "words WA",
+    "fused_wa": "fused WA",
 }
 PERCENTAGES = (
     "uar",
     "war",
     "macro_f1",
     "wa",
+    "words_wa",
+    "fused_wa",
     "difference",
     "substitutions",
     "deletions",

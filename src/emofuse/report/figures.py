@@ -40,6 +40,7 @@ class Figures:
             "sweep": lambda: self.sweep(spec.classifier, spec.split),
             "cost": lambda: self.cost(spec.split),
             "systems": lambda: self.systems(spec.split),
+            "recognisers": lambda: self.recognisers(spec.split),
             "feature-count": self.feature_count,
             "robustness": self.robustness,
         }
@@ -94,45 +95,50 @@ class Figures:
 
     def systems(self, split: str) -> Sheet:
         words, fused = (self._of_split(name, split) for name in ("words-by-beam", "fusion-by-beam"))
-        words = words[words.recogniser != REFERENCE]
+        first = words.recogniser.iloc[0]
         figure, (axes,) = new_figure(1)
-        x = self._x_column(axes, words)
-        for number, (recogniser, curve) in enumerate(words.groupby("recogniser", sort=False)):
-            _curve(
-                axes,
-                2 * number,
-                f"fusion, {recogniser}",
-                fused[fused.recogniser == recogniser],
-                x,
-                band=not number,
-            )
-            _curve(axes, 2 * number + 1, f"words, {recogniser}", curve, x, band=not number)
+        x = self._x_column(axes, words[words.recogniser == first])
+        for number, (name, rows) in enumerate({"fusion": fused, "words": words}.items()):
+            _curve(axes, number, f"{name}, {first}", rows[rows.recogniser == first], x)
         draw_level(axes, "acoustic", self._of_split("scores", split).query("system == 'acoustic'").uar.item(), BLACK)
         self._finish(axes, "uar", split)
-        return Sheet(figure, f"Voice, words and both, {SPLIT_NAMES[split]}", frozenset(words.recogniser))
+        return Sheet(figure, f"Voice, words and both, {SPLIT_NAMES[split]}", frozenset([first]))
+
+    def recognisers(self, split: str) -> Sheet:
+        figure, panels = self._alone_and_fused(split)
+        for axes, rows in panels:
+            x = self._x_column(axes, rows)
+            for number, (recogniser, curve) in enumerate(rows.groupby("recogniser", sort=False)):
+                is_reference = recogniser == REFERENCE
+                _curve(axes, BLACK if is_reference else number, "references" if is_reference else recogniser, curve, x)
+            self._finish_panel(axes, split)
+        return Sheet(figure, f"Recall against recognition accuracy, {SPLIT_NAMES[split]}", frozenset(rows.recogniser))
 
     def cost(self, split: str) -> Sheet:
-        rows = self._of_split("words-by-beam", split).merge(
-            self.tables["decoding-cost"][["recogniser", "beam", "cpu_per_audio_hour"]]
-        )
-        figure, (axes,) = new_figure(1)
-        for number, (recogniser, curve) in enumerate(rows.groupby("recogniser", sort=False)):
-            _curve(axes, number, f"words, {recogniser}", curve, "cpu_per_audio_hour")
-            for point in curve.dropna(subset="beam").itertuples():
-                axes.annotate(
-                    f"{point.beam:g}",
-                    (point.cpu_per_audio_hour, point.uar),
-                    (4, -9),
-                    textcoords="offset points",
-                    fontsize=7,
-                )
-        axes.set_xscale("log")
-        axes.xaxis.set_major_locator(LogLocator(subs=(1, 2, 5)))
-        axes.xaxis.set_major_formatter("{x:g}")
-        axes.xaxis.set_minor_formatter(NullFormatter())
-        axes.set_xlabel("CPU seconds for an hour of audio (each point shows its beam)")
-        self._finish(axes, "uar", split)
+        figure, panels = self._alone_and_fused(split)
+        costs = self.tables["decoding-cost"][["recogniser", "beam", "cpu_per_audio_hour"]]
+        for axes, rows in panels:
+            for number, (recogniser, curve) in enumerate(rows.groupby("recogniser", sort=False)):
+                if len(curve := curve.merge(costs)):
+                    _curve(axes, number, recogniser, curve, "cpu_per_audio_hour")
+            axes.set(xscale="log", xlabel="CPU seconds for an hour of audio")
+            axes.xaxis.set_major_locator(LogLocator(subs=(1, 2, 5)))
+            axes.xaxis.set_major_formatter("{x:g}")
+            axes.xaxis.set_minor_formatter(NullFormatter())
+            self._finish_panel(axes, split)
         return Sheet(figure, f"Recall against decoding cost, {SPLIT_NAMES[split]}")
+
+    def _alone_and_fused(self, split: str) -> tuple[Figure, list[tuple[Axes, pd.DataFrame]]]:
+        figure, (left, right) = new_figure(2)
+        right.sharey(left)
+        left.set_title("The words alone")
+        right.set_title("Fused with the voice")
+        return figure, [(left, self._of_split("words-by-beam", split)), (right, self._of_split("word-gain", split))]
+
+    def _finish_panel(self, axes: Axes, split: str) -> None:
+        fused = self._of_split("word-gain", split).iloc[0]
+        draw_level(axes, "the voice alone", fused.uar - fused.gain, BLACK)
+        self._finish(axes, "uar", split)
 
     def feature_count(self) -> Sheet:
         rows = self.tables["feature-count"]

@@ -31,7 +31,10 @@ def findings(tables: dict[str, pd.DataFrame], unit: str, lineup: Lineup) -> dict
             *(
                 _answer(row, tables.get("decoding-cost"), unit)
                 for row in own.get("answer", pd.DataFrame()).itertuples()
+                if row.verdict != "no beam" and (pd.notna(row.beam) or len(own["answer"]) == 1 or not row.against)
             ),
+            *(_across(own["answer"], tables.get("decoding-cost"), unit) if "answer" in own else ()),
+            *(_gain(own["word-gain"]) if "word-gain" in own else ()),
         ]
     return found
 
@@ -87,3 +90,49 @@ def _answer(row: Any, costs: pd.DataFrame | None, unit: str) -> str:
     further = " That is the lowest tried." if row.verdict == "every beam suffices" else " The next step down is not."
     claim = f"is shown to keep UAR within {row.margin:g} points of that at the top of the sweep"
     return f"{subject}, {' at '.join(facts)} {claim}.{further}"
+
+
+def _across(answer: pd.DataFrame, costs: pd.DataFrame | None, unit: str) -> Iterator[str]:
+    for system, subject in (("words", "For the words alone"), ("fused", "Fused with the voice")):
+        tested = answer[answer[f"{system}_suffice"].notna()]
+        if tested.empty or tested.recogniser.eq(tested.against).all():
+            continue
+        against, margin = tested.against.iloc[0], tested.margin.iloc[0]
+        aim = f"within {margin:g} points of UAR of {'the references' if against == REFERENCE else against}"
+        enough = tested.loc[tested[f"{system}_suffice"] == "yes", ["recogniser", f"{system}_beam", f"{system}_wa"]]
+        enough.columns = ["recogniser", "least_beam", "least_wa"]
+        if enough.empty:
+            yield f"{subject}, no recogniser is shown to come {aim}."
+            continue
+        named = (
+            _at_beam(row.recogniser, row.least_beam)
+            + (f" ({unit} accuracy {row.least_wa:.1f}%)" if pd.notna(row.least_wa) else "")
+            for row in enough.itertuples()
+        )
+        yield f"{subject}, these are shown to come {aim}: {', '.join(named)}.{_cheapest(enough, costs)}"
+
+
+def _cheapest(enough: pd.DataFrame, costs: pd.DataFrame | None) -> str:
+    """A recogniser that the study did not run has no cost."""
+    if costs is None or (known := costs.merge(enough, on="recogniser").query("~(beam < least_beam)")).empty:
+        return ""
+    row = known.loc[known.cpu_per_audio_hour.idxmin()]
+    return (
+        f" The cheapest is {_at_beam(row.recogniser, row.beam)}, "
+        f"at {row.cpu_per_audio_hour:.0f} CPU seconds for an hour of audio."
+    )
+
+
+def _at_beam(recogniser: str, beam: float) -> str:
+    return recogniser if pd.isna(beam) else f"{recogniser} at beam {beam:g}"
+
+
+def _gain(table: pd.DataFrame) -> Iterator[str]:
+    """Of the first recogniser and of the references, since picking the largest gain would flatter."""
+    for name in dict.fromkeys([table.recogniser.iloc[0], REFERENCE]):
+        for row in table[table.recogniser == name].tail(1).itertuples():
+            verdict = "help" if row.gain_low > 0 else "do harm" if row.gain_high < 0 else "are not shown to help"
+            yield (
+                f"Stacked with the voice, the words of {'the references' if name == REFERENCE else name} {verdict}: "
+                f"UAR changes by {with_interval(row.gain, row.gain_low, row.gain_high)} points."
+            )

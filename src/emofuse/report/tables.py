@@ -11,8 +11,8 @@ from emofuse.report.spreadsheets import GUARD, as_spreadsheet_text
 from emofuse.study.names import SIMULATED
 
 SIMULATION_NOTE = "Simulated word errors, not a recogniser's."
-TEXT_COLUMNS = """balancing classifier column comparison condition feature fold group hypothesis id kernel kind label
-layers method note options predicted reason recogniser reference remark role source speaker split system training
+TEXT_COLUMNS = """against balancing classifier column comparison condition feature fold group hypothesis id kernel kind
+label layers method note options predicted reason recogniser reference remark role source speaker split system training
 value verdict words""".split()  # noqa: SIM905
 
 

@@ -5,6 +5,7 @@ import pandas as pd
 from emofuse.evaluation.decisions import MEASURES, measure
 from emofuse.evaluation.design import Design
 from emofuse.evaluation.folds import split_names
+from emofuse.recognisers.pilot import BeamChoice
 from emofuse.study.names import CHOSEN, NO_BEAM, REFERENCE, SIMULATED
 from emofuse.text.spelling import Spelling, has_unspaced_script
 
@@ -28,6 +29,15 @@ def accuracy_table(errors: dict[str, pd.DataFrame], labels: pd.DataFrame, with_r
         parts.append(pd.DataFrame({"split": sorted(splits.split.unique())}).assign(**perfect))
     types = {"recogniser": str, "beam": float, "split": str} | dict.fromkeys(["wa", *ERRORS], float)
     return (pd.concat(parts) if parts else pd.DataFrame(columns=list(types)))[list(types)].astype(types)
+
+
+def pilot_table(choices: dict[str, BeamChoice]) -> pd.DataFrame:
+    rows = [
+        (name, beam, dict(choice.tried).get(beam), "yes" if beam in choice.beams else "no")
+        for name, choice in choices.items()
+        for beam in sorted({*choice.beams, *dict(choice.tried)})
+    ]
+    return pd.DataFrame(rows, columns=["recogniser", "beam", "wa", "swept"]).astype({"wa": float})
 
 
 def gap_table(widest: dict[str, pd.DataFrame], labels: pd.DataFrame) -> pd.DataFrame:

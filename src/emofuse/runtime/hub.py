@@ -2,7 +2,7 @@
 
 import json
 import shutil
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
 from functools import cache
 from importlib.util import find_spec
 from itertools import product
@@ -12,6 +12,8 @@ from typing import Any
 from emofuse.runtime.cache import cached_folder
 from emofuse.runtime.digests import folder_digest, model_files
 from emofuse.runtime.errors import InputError
+from emofuse.runtime.gpus import claim_gpu
+from emofuse.runtime.jobs import is_job
 from emofuse.runtime.located import ModelFolder
 
 MODEL_FILES = ["config.json", "generation_config.json", "*processor_config.json", "*token*", "vocab.*", "merges.txt"]
@@ -20,6 +22,7 @@ MODEL_FILES += ["normalizer.json"]
 MODULE_FILES = ["modules.json", "*sentence*.json", "*piece*.model", "[0-9]_*/*.json", "[0-9]_*/*.safetensors"]
 SAFE_WEIGHTS = ["model*.safetensors*"]
 PICKLED_WEIGHTS = "pytorch_model.bin"
+WAVEFORM_ENCODERS = ("wav2vec2", "wav2vec2-conformer", "hubert", "wavlm", "data2vec-audio", "unispeech-sat")
 OTHER_FORMATS = ["onnx/*", "openvino/*"]
 
 
@@ -28,26 +31,24 @@ def require_extra(purpose: str) -> None:
         raise InputError(f"{purpose} needs emofuse's extra `neural`. In its folder, run: pip install '.[neural]'")
 
 
-def pretrained(name: str, kinds: Collection[str] | None, with_modules: bool = False) -> ModelFolder:
+def pretrained(name: str, kinds: Collection[str] | None, more_files: Sequence[str] = ()) -> ModelFolder:
     """A model from the hub gets a public name with its commit, by which a saved model finds the very same."""
-    folder = locate_model(name, kinds, with_modules)
+    folder = locate_model(name, kinds, more_files)
     return ModelFolder.at(folder, None if Path(name).is_absolute() else f"{name.partition('@')[0]}@{folder.name}")
 
 
-def folder_of(model: ModelFolder, with_modules: bool = False) -> Path:
+def folder_of(model: ModelFolder, more_files: Sequence[str] = ()) -> Path:
     require_extra("This model")
-    return model.location if model.path else locate_model(str(model.public_name), None, with_modules)
+    return model.location if model.path else locate_model(str(model.public_name), None, more_files)
 
 
-def locate_model(name: str, kinds: Collection[str] | None, with_modules: bool = False) -> Path:
+def locate_model(name: str, kinds: Collection[str] | None, more_files: Sequence[str] = ()) -> Path:
     """The folder of a model on the Hugging Face hub, fetched unless it is cached, or `name` if that is a folder.
 
     A hub's name may end in `@REVISION`. The folder is named for its commit. `kinds` are the architectures that will do.
     """
     require_extra(f"The model {name}")
-    folder = (
-        Path(name) if Path(name).is_absolute() else _fetched(name, MODEL_FILES + (MODULE_FILES if with_modules else []))
-    )
+    folder = Path(name) if Path(name).is_absolute() else _fetched(name, [*MODEL_FILES, *more_files])
     try:
         kind = json.loads((folder / "config.json").read_bytes())["model_type"]
     except (OSError, ValueError, KeyError) as error:
@@ -64,18 +65,21 @@ def locate_model(name: str, kinds: Collection[str] | None, with_modules: bool = 
 
 @cache
 def device() -> str:
+    """A job of the workflow gets a GPU to itself."""
     import torch
 
-    return "cuda" if torch.cuda.is_available() else "cpu"
+    if not torch.cuda.is_available():
+        return "cpu"
+    if is_job():
+        gpus = map(torch.cuda.get_device_properties, range(torch.cuda.device_count()))
+        torch.cuda.set_device(claim_gpu([str(gpu.uuid) for gpu in gpus]))
+    return "cuda"
 
 
-def has_bfloat16() -> bool:
-    """In the hardware. Emulated, it is slower than float32."""
+def device_index() -> int:
     import torch
 
-    if device() == "cuda":
-        return torch.cuda.is_bf16_supported(including_emulation=False)
-    return torch.cpu._is_avx512_bf16_supported()
+    return torch.cuda.current_device() if device() == "cuda" else 0
 
 
 def _fetched(name: str, files: list[str]) -> Path:
@@ -96,7 +100,8 @@ def _fetched(name: str, files: list[str]) -> Path:
                 cause = str(error).strip().splitlines()[0]
                 raise InputError(f"Could not get the model {name}, and there is no such folder: {cause}") from error
         else:
-            if any(any(folder.glob(pattern)) for pattern in weights):
+            has_adapters = all((folder / file).exists() for file in files if file.startswith("adapter."))
+            if any(any(folder.glob(pattern)) for pattern in weights) and (has_adapters or not offline):
                 break
     return folder
 

@@ -32,6 +32,10 @@ def report(news: str = "") -> None:
         print(f"{_job}: {news}" if news else _job, file=_terminal)
 
 
+def is_job() -> bool:
+    return _terminal is not None
+
+
 def log_line(text: str) -> None:
     if _terminal:
         print(text, file=sys.stderr)

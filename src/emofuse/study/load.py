@@ -10,6 +10,8 @@ from emofuse.study import schema
 from emofuse.study.document import Key, read_document
 from emofuse.study.settings import Section, Study
 
+AUTO = "auto"
+
 
 def load_study(files: Sequence[Path], overrides: dict[str, Any] | None = None) -> Study:
     """Merge the files in order, then the overrides.
@@ -34,19 +36,24 @@ def load_study(files: Sequence[Path], overrides: dict[str, Any] | None = None) -
     if "language" in study:
         study.setdefault("recognisers", {"stock": {"language": study["language"]}})
     raise_problems([placed(*problem) for problem in _misplaced_keys(study)])
+    for name, own in study.get("recognisers", {}).items():
+        study["recognisers"][name] = schema.recogniser_kinds()[_recogniser_kind(own)].get("defaults", {}) | own
     study = schema.with_defaults(study, schema.study_schema())
     raise_problems([placed(*problem) for problem in _contradictions(study)])
     languages = [own.get("language") for own in (study["text"], study, *study["recognisers"].values())]
     if language := next(filter(None, languages), None):
         study["text"]["language"] = language
-    study["beams"] = sorted(set(study["beams"]))
+    if study["beams"] != AUTO:
+        study["beams"] = sorted(set(study["beams"]))
     return typed_study(study)
 
 
 def typed_study(document: Section) -> Study:
     """From a document that the schema has checked and completed."""
-    acoustic, words = document["acoustic"], document["words"]
+    acoustic, words, chooses_beams = document["acoustic"], document["words"], document["beams"] == AUTO
     regrouped = {
+        "beams": schema.study_schema()["properties"]["beams"]["unpiloted"] if chooses_beams else document["beams"],
+        "chooses_beams": chooses_beams,
         "document": document,
         "recognisers": {name: own | {"kind": _recogniser_kind(own)} for name, own in document["recognisers"].items()},
         "acoustic": acoustic | {"grid": acoustic},

@@ -16,3 +16,8 @@ def beam_name(beam: float) -> str:
 def variant_id(utterance: str, variant: int | str) -> str:
     """Of an utterance's degraded copy, by its number, or of the utterance under a condition."""
     return f"{utterance}\t{variant}"
+
+
+def of_recogniser(system: str, recogniser: str) -> str:
+    """A system's form with another recogniser's words than the first's. No user's name has a colon."""
+    return f"{system}:{recogniser}"

@@ -31,7 +31,7 @@ def study_schema() -> Schema:
     return yaml.safe_load((PROJECT / "workflow/schemas/study.schema.yaml").read_bytes())
 
 
-def recogniser_kinds() -> dict[str, dict[str, list[str]]]:
+def recogniser_kinds() -> dict[str, Schema]:
     return study_schema()["properties"]["recognisers"]["kinds"]
 
 
@@ -40,6 +40,9 @@ def typed(value: Any, schema: Schema, folder: Path) -> Any:
 
     What does not fit is left as it is, for `problems` to name.
     """
+    if "oneOf" in schema:  # a word, or else a value of some type
+        word, other = schema["oneOf"]
+        return word["const"] if str(value).strip().lower() == word["const"] else typed(value, other, folder)
     kind = schema.get("type")
     if schema.get("format") == "python-value":
         return _python_value(value)

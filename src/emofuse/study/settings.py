@@ -117,7 +117,8 @@ class Study:
     corpus: TrainingCorpus
     folds: FoldSettings
     recognisers: dict[str, Section]  # each with its `kind`
-    beams: list[float]
+    beams: list[float]  # for where no pilot chooses them
+    chooses_beams: bool
     vosk_catalogue: str
     accuracy_unit: str
     text: Spelling

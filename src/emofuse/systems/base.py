@@ -50,6 +50,10 @@ class Extractor(Kind, ABC):
         """Whether each number is of the voice. One that is of the pauses tells mostly of the room."""
         return np.ones(self.size, bool)
 
+    def up_to(self, last_layer: int | None) -> Self:
+        """Itself, for a classifier that uses no later layer."""
+        return self
+
     def needs(self, workload: Workload) -> Needs:
         return Needs(700, 0.5 + 0.5 * workload.hours)
 
@@ -77,6 +81,11 @@ class Fitted(Kind, ABC):
 
     @abstractmethod
     def scores(self, features: Features) -> "Scores": ...
+
+    @property
+    def deepest_layer(self) -> int | None:
+        """Of an encoder's that it uses, or None for all."""
+        return None
 
 
 @dataclass(frozen=True)

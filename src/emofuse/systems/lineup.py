@@ -1,6 +1,6 @@
 """The headline systems of one study: what each is made of, and which is saved."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from emofuse.systems.base import VoiceSystem
 
@@ -19,6 +19,8 @@ class Lineup:
     final: str
     notes: dict[str, str]  # for a system's rows in every table
     remarks: tuple[str, ...]  # for `emofuse check` and the report
+    further_words: dict[str, str] = field(default_factory=dict)  # the recogniser of each word system but `words`
+    voice_alone: str | None = None  # the system that is made of every plain voice system
 
     @property
     def final_parts(self) -> tuple[str, ...]:

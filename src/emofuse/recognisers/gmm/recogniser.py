@@ -1,6 +1,7 @@
 """`train: gmm`."""
 
 from dataclasses import dataclass, replace
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, cast
 
@@ -33,7 +34,7 @@ class Gmm(TrainedRecogniser):
         if self.background:
             plan = self._plan_adapted(name, context, trainer, Path(self.background), by_speaker)
         else:
-            plan = self.plan_models(name, context, trainer, [], by_speaker)
+            plan = self.plan_models(name, context, trainer, partial(self._decoder, context), [], by_speaker)
         # A saved model is told which files share a speaker.
         return replace(plan, final=replace(cast(GmmDecoder, plan.final), clustered=False))
 
@@ -42,11 +43,12 @@ class Gmm(TrainedRecogniser):
     ) -> RecogniserPlan:
         corpus, index = context.corpus, context.store.index_cache(f"background-{name}")
         speech = read_background(background, corpus.spelling, self.encoding, corpus.audio, index)
-        prior = self.store_training_set(context, trainer, speech, self.pronunciations(context), [])
-        plan = self.plan_models(name, context, replace(trainer, background=prior), list(speech.text), by_speaker)
+        prior = self.store_training_set(context, trainer, speech, self.pronunciations(context), {})
+        adapting, decoder = replace(trainer, background=prior), partial(self._decoder, context)
+        plan = self.plan_models(name, context, adapting, decoder, list(speech.text), by_speaker)
         files = (*plan.files, str(background), *speech.path.unique())
         return replace(plan, trainers=plan.trainers | {prior.digest: trainer}, files=files)
 
-    def decoder(self, model: ModelFolder, context: "PlanningContext") -> GmmDecoder:
+    def _decoder(self, context: "PlanningContext", model: ModelFolder) -> GmmDecoder:
         kaldi, clustered = Kaldi.of(context.study.kaldi), self.speakers == "clustered"
-        return GmmDecoder(model, kaldi, self.adaptation, clustered, self.lm_weight, self.insertion_penalty)
+        return GmmDecoder(model, kaldi, self.lm_weight, self.insertion_penalty, self.adaptation, clustered)

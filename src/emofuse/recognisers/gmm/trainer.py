@@ -1,8 +1,9 @@
-"""Training the papers' recogniser: triphone GMMs on MFCCs after LDA, with VTLN, and MAP from a background."""
+"""Training the papers' recogniser: triphone GMMs on MFCCs after LDA and MLLT, with VTLN, and MAP from a background."""
 
 import json
 import shutil
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 
 from emofuse.recognisers.base import Trainer
@@ -19,6 +20,7 @@ from emofuse.runtime.needs import Needs, Workload
 
 LDA_DIMENSIONS = 42
 PASSES, WARPED_PASSES, MAP_PASSES = 12, 4, 2
+MLLT_PASSES = (2, 4, 7)
 MAP_WEIGHT = 15  # frames: how much a background Gaussian counts for against the corpus's own
 # `plain` decodes unwarped speech and `warped` the rest. They share a tree, and so a graph.
 ACOUSTIC_FILES = ("lda.mat", "plain.mdl", "plain.tree", "warped.mdl", "warped.tree")
@@ -59,15 +61,15 @@ class GmmTrainer(Trainer):
 def _train(workdir: KaldiWorkdir, lexicon: Lexicon, training: TrainingSet, normalised: bool) -> None:
     aligner = gmm.train_alignments(workdir, lexicon, training.utterances)
     report("training after LDA")
-    workdir.run(
-        f"ali-to-post ark:{aligner}.ali ark:- | weight-silence-post 0 {SILENCE} {aligner}.mdl ark:- ark:posteriors.ark"
-    )
+    _write_speech_posteriors(workdir, aligner)
     spliced = adaptation.spliced(workdir, "mfcc", normalised)
     workdir.run(f"{spliced} | acc-lda {aligner}.mdl ark:- {gmm.IN_ORDER}:posteriors.ark lda.stats")
     workdir.run(f"est-lda --dim={LDA_DIMENSIONS} lda.mat lda.stats")
     adaptation.write_projected(workdir, "mfcc", normalised, "plain")
     gmm.start_triphones(workdir, "plain", "plain.ark", aligner, gmm.leaves_for(lexicon, training.utterances))
-    gmm.refine(workdir, "plain", "plain.ark", PASSES, realign_every=4)
+    gmm.refine(
+        workdir, "plain", "plain.ark", PASSES, realign_every=4, before_pass=partial(_rotate, workdir, normalised)
+    )
     if normalised:
         report("training with warped vocal tracts")
         # A model with many Gaussians has learnt its own speakers, and would find them all unwarped.
@@ -75,6 +77,22 @@ def _train(workdir: KaldiWorkdir, lexicon: Lexicon, training: TrainingSet, norma
         adaptation.write_warped(workdir, "broad", "text.int")
         workdir.run("for part in mdl tree ali; do cp plain.$part warped.$part; done")
         gmm.refine(workdir, "warped", "warped.ark", WARPED_PASSES, realign_every=2)
+
+
+def _rotate(workdir: KaldiWorkdir, normalised: bool, number: int) -> None:
+    """MLLT: turn the features so that diagonal covariances fit them better."""
+    if number in MLLT_PASSES:
+        _write_speech_posteriors(workdir, "plain")
+        workdir.run(f"gmm-acc-mllt --rand-prune=4 plain.mdl ark:plain.ark {gmm.IN_ORDER}:posteriors.ark mllt.stats")
+        workdir.run("est-mllt mllt.mat mllt.stats && gmm-transform-means mllt.mat plain.mdl plain.mdl")
+        workdir.run("compose-transforms mllt.mat lda.mat lda.mat")
+        adaptation.write_projected(workdir, "mfcc", normalised, "plain")
+
+
+def _write_speech_posteriors(workdir: KaldiWorkdir, model: str) -> None:
+    workdir.run(
+        f"ali-to-post ark:{model}.ali ark:- | weight-silence-post 0 {SILENCE} {model}.mdl ark:- ark:posteriors.ark"
+    )
 
 
 def _adapt(workdir: KaldiWorkdir, background: Path, normalised: bool) -> None:

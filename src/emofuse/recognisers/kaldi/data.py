@@ -11,7 +11,7 @@ from emofuse.audio.samples import as_pcm
 from emofuse.corpus.shards import Record, read_audio
 from emofuse.recognisers.kaldi.workdir import KaldiWorkdir
 
-RATE = 16_000
+RATE, FRAME_SECONDS = 16_000, 0.01
 # No dither, so that the same audio always gives the same words.
 MFCC_OPTIONS = (f"--sample-frequency={RATE}", "--use-energy=false", "--dither=0", "--high-freq=7200")
 MFCC_COUNT = 13

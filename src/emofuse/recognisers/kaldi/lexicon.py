@@ -7,13 +7,13 @@ from collections.abc import Iterator
 from typing import Self
 
 from emofuse.recognisers.kaldi.workdir import KaldiWorkdir
-from emofuse.recognisers.training.training_set import TrainingSet
+from emofuse.recognisers.training.training_set import SENTENCE_MARKS, TrainingSet
 
 SILENCE = 1
 # Each phone comes in four forms, by its place in the word. That is how word times are found.
 PLACES = ("begin", "internal", "end", "singleton")
 STATES = 3
-BACKGROUND_WORDS = 5000
+BACKGROUND_WORDS = 20_000
 PAUSE_COST = -math.log(0.5)
 
 
@@ -26,6 +26,13 @@ def letters(word: str) -> tuple[str, ...]:
     )
 
 
+def vocabulary(training: TrainingSet) -> set[str]:
+    """The words of the transcripts and of a given language model, and the commonest of the background text."""
+    written = Counter(word for text in training.background_texts for word in text.split())
+    modelled = {words for words, *_ in training.ngrams if " " not in words} - SENTENCE_MARKS
+    return training.words | modelled | {word for word, _ in written.most_common(BACKGROUND_WORDS)}
+
+
 class Lexicon:
     def __init__(self, spellings: dict[str, list[tuple[str, ...]]], phones: list[str]) -> None:
         self.phones = phones
@@ -36,7 +43,7 @@ class Lexicon:
 
     @classmethod
     def of(cls, training: TrainingSet, phones: list[str] | None = None) -> Self:
-        """The training words and the commonest background words, spelt in `phones` or in those that are spoken.
+        """The vocabulary, spelt in `phones` or in those that are spoken.
 
         A phone that the acoustic model never hears is left out of a spelling.
         """
@@ -45,11 +52,9 @@ class Lexicon:
         def spell(word: str) -> list[tuple[str, ...]]:
             return [letters(word)] if given is None else [tuple(each) for each in given.get(word, [])]
 
-        spoken = {word for text in training.texts for word in text.split()}
-        phones = phones or sorted({phone for word in spoken for spelling in spell(word) for phone in spelling})
-        written = Counter(word for text in training.background_texts for word in text.split())
+        phones = phones or sorted({phone for word in training.words for spelling in spell(word) for phone in spelling})
         heard, spellings = set(phones), {}
-        for word in spoken | {word for word, _ in written.most_common(BACKGROUND_WORDS)}:
+        for word in vocabulary(training):
             known = {tuple(phone for phone in spelling if phone in heard) for spelling in spell(word)} - {()}
             if known:
                 spellings[word] = sorted(known)
@@ -76,13 +81,22 @@ class Lexicon:
             workdir.write(f"{name}.txt", self._arcs(marked))
             workdir.run(f"fstcompile {name}.txt | fstarcsort --sort_type=olabel >{name}.fst")
 
+    def states(self) -> Iterator[str]:
+        """Of each phone's HMM."""
+        for state in range(STATES):
+            yield f"<State> {state} <PdfClass> {state} <Transition> {state} 0.75 <Transition> {state + 1} 0.25 </State>"
+        yield f"<State> {STATES} </State>"
+
+    def costs_after(self, word: str) -> tuple[float, float]:
+        """Of going straight on, and of a pause."""
+        return PAUSE_COST, PAUSE_COST
+
     def _topology(self) -> Iterator[str]:
         yield "<Topology> <TopologyEntry> <ForPhones>"
         yield from map(str, range(1, self.phone_count + 1))
         yield "</ForPhones>"
-        for state in range(STATES):
-            yield f"<State> {state} <PdfClass> {state} <Transition> {state} 0.75 <Transition> {state + 1} 0.25 </State>"
-        yield f"<State> {STATES} </State> </TopologyEntry> </Topology>"
+        yield from self.states()
+        yield "</TopologyEntry> </Topology>"
 
     def _arcs(self, marked: bool) -> Iterator[str]:
         """`marked` adds the symbols that tell homophones, and the language model's back-off, apart."""
@@ -97,14 +111,16 @@ class Lexicon:
         last_state = pause
         for word, spelling in self.entries:
             seen[spelling] += 1
-            labels = self._forms(spelling) + [backoff_phone + seen[spelling]] * (marked and alike[spelling] > 1)
+            labels = self._forms(spelling)
+            if marked and alike[spelling] > 1:
+                labels.append(backoff_phone + seen[spelling])
             state, output = between_words, self.word_ids[word]
             for label in labels[:-1]:
                 last_state += 1
                 yield f"{state} {last_state} {label} {output}"
                 state, output = last_state, 0
-            for after in (between_words, pause):
-                yield f"{state} {after} {labels[-1]} {output} {PAUSE_COST}"
+            for after, cost in zip((between_words, pause), self.costs_after(word), strict=True):
+                yield f"{state} {after} {labels[-1]} {output} {cost}"
         yield str(between_words)
 
     def _forms(self, spelling: tuple[str, ...]) -> list[int]:

@@ -8,7 +8,6 @@ from emofuse.recognisers.kaldi.install import Kaldi
 from emofuse.recognisers.trained_vosk.trainer import VoskTrainer
 from emofuse.recognisers.training.planning import TrainedRecogniser
 from emofuse.recognisers.vosk.decoder import VoskDecoder
-from emofuse.runtime.located import ModelFolder
 
 if TYPE_CHECKING:
     from emofuse.corpus.context import PlanningContext
@@ -19,7 +18,5 @@ class TrainedVosk(TrainedRecogniser):
     kind, exports_model = "trained-vosk", True
 
     def plan(self, name: str, context: "PlanningContext") -> RecogniserPlan:
-        return self.plan_models(name, context, VoskTrainer(Kaldi.of(context.study.kaldi), context.study.seed), [])
-
-    def decoder(self, model: ModelFolder, context: "PlanningContext") -> VoskDecoder:
-        return VoskDecoder(model)
+        trainer = VoskTrainer(Kaldi.of(context.study.kaldi), context.study.seed)
+        return self.plan_models(name, context, trainer, VoskDecoder, [])

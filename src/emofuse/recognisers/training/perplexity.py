@@ -6,6 +6,8 @@ from typing import Self
 
 import pandas as pd
 
+from emofuse.recognisers.training.arpa import read_arpa
+
 
 class LanguageModel:
     """A back-off n-gram model."""
@@ -16,8 +18,7 @@ class LanguageModel:
 
     @classmethod
     def read(cls, arpa: Path) -> Self:
-        rows = (line.split("\t") for line in arpa.read_text(encoding="utf-8").splitlines() if "\t" in line)
-        return cls({tuple(words.split()): (float(log), float(rest[0]) if rest else 0.0) for log, words, *rest in rows})
+        return cls({tuple(words.split()): (log, backoff) for words, log, backoff in read_arpa(arpa)})
 
     def log_probability(self, ngram: tuple[str, ...]) -> float:
         if ngram in self.entries:

@@ -33,6 +33,7 @@ class VoskDecoder(Decoder):
         from emofuse.recognisers.vosk.streaming import load_recogniser
 
         if beam not in self._loaded:
+            self._loaded.clear()  # a model may take gigabytes
             self._loaded[beam] = load_recogniser(self._folder(), beam)
 
     def needs(self, workload: Workload) -> Needs:

@@ -19,7 +19,7 @@ from emofuse.recognisers.whisper.tokens import word_places
 from emofuse.runtime.cache import cached_folder
 from emofuse.runtime.digests import digest, folder_digest
 from emofuse.runtime.errors import InputError
-from emofuse.runtime.hub import device
+from emofuse.runtime.hub import device, device_index
 
 RATE, FRAME_SECONDS = 16_000, 0.02
 # Whisper learnt on 30 s. It copes with less, if some silence follows the speech.
@@ -58,7 +58,10 @@ class Transcriber:
         """With `exact`, it keeps to float32 and the full window."""
         processor, precision = WhisperProcessor.from_pretrained(folder), "float32" if exact else "int8"
         self.tokenizer, self.extractor = processor.tokenizer, processor.feature_extractor
-        self.model = ctranslate2.models.Whisper(str(_converted(folder, precision)), device(), compute_type=precision)
+        self.tokenizer.clean_up_tokenization_spaces = False  # it would be ignored, with a warning
+        self.model = ctranslate2.models.Whisper(
+            str(_converted(folder, precision)), device(), device_index=device_index(), compute_type=precision
+        )
         self.windows = WINDOWS[-1:] if exact else WINDOWS
         code = language and language.lower().replace("_", "-").partition("-")[0]
         self.language = f"<|{code}|>" if code else None
@@ -100,7 +103,9 @@ class Transcriber:
         spectrograms = self.extractor(
             samples, sampling_rate=RATE, max_length=length, return_tensors="np"
         ).input_features
-        encoded = self.model.encode(ctranslate2.StorageView.from_array(np.ascontiguousarray(spectrograms)))
+        # The decoder gains from a batch. The encoder loses, since its attention then outgrows the processor's cache.
+        states = [np.array(self.model.encode(_view(each[None]), to_cpu=True)) for each in spectrograms]
+        encoded = _view(np.concatenate(states))
         openings, quiet = self._openings(encoded, len(batch)), self.tokenizer.convert_tokens_to_ids("<|notimestamps|>")
         results = self.model.generate(
             encoded,
@@ -135,15 +140,21 @@ class Transcriber:
         token_of_step, frame_of_step = np.transpose(aligned.alignments)
         steps = np.minimum(np.searchsorted(token_of_step, np.arange(len(tokens) + 1)), len(frame_of_step) - 1)
         starts = stretch.offset + np.minimum(frame_of_step[steps] * FRAME_SECONDS, stretch.seconds)
+        words = word_places(tokens, self.tokenizer)
+        ends = [*(places[0] for places in words[1:]), len(tokens)]  # so that a word keeps the punctuation after it
         return [
             (
-                self.tokenizer.decode([tokens[place] for place in places]),
+                self.tokenizer.decode(tokens[places[0] : end], skip_special_tokens=True).strip(),
                 math.prod(aligned.text_token_probs[place] for place in places),
                 float(starts[places[0]]),
                 float(starts[places[-1] + 1]),
             )
-            for places in word_places(tokens, self.tokenizer)
+            for places, end in zip(words, ends, strict=False)
         ]
+
+
+def _view(array: np.ndarray) -> Any:
+    return ctranslate2.StorageView.from_array(np.ascontiguousarray(array))
 
 
 def _doubt(stretch: _Stretch, tokens: list[int], no_speech_chance: float) -> str:

@@ -2,14 +2,14 @@
 
 import json
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import TYPE_CHECKING, Self
 
 import numpy as np
 
 from emofuse.audio.clips import Utterance
-from emofuse.runtime.hub import folder_of, pretrained
+from emofuse.runtime.hub import WAVEFORM_ENCODERS, folder_of, pretrained
 from emofuse.runtime.located import ModelFolder
 from emofuse.runtime.needs import Needs, Workload, network_needs
 from emofuse.systems.base import Extractor
@@ -19,7 +19,7 @@ if TYPE_CHECKING:
     from emofuse.study.settings import Section
     from emofuse.systems.embedding.encoders import SpeechEncoder
 
-SPEECH_ENCODERS = ("whisper", "wav2vec2", "wav2vec2-conformer", "hubert", "wavlm", "data2vec-audio", "unispeech-sat")
+SPEECH_ENCODERS = ("whisper", *WAVEFORM_ENCODERS)
 
 
 @dataclass(frozen=True)
@@ -29,6 +29,7 @@ class SpeechEmbedding(Extractor):
     model: ModelFolder
     band: str
     exact: bool = False  # whether it keeps to float32
+    last_layer: int | None = None  # that is computed
 
     @classmethod
     def plan(cls, settings: "Section", context: "PlanningContext") -> Self:
@@ -36,6 +37,9 @@ class SpeechEmbedding(Extractor):
 
     def extract(self, utterances: Iterable[Utterance]) -> Iterator[np.ndarray]:
         return self._encoder.embed_all((each.samples, each.rate) for each in utterances)
+
+    def up_to(self, last_layer: int | None) -> Self:
+        return replace(self, last_layer=last_layer)
 
     @cached_property
     def size(self) -> int:
@@ -51,4 +55,4 @@ class SpeechEmbedding(Extractor):
         folder = folder_of(self.model)  # first, since it explains a missing extra
         from emofuse.systems.embedding.encoders import SpeechEncoder
 
-        return SpeechEncoder(folder, self.band, self.exact)
+        return SpeechEncoder(folder, self.band, self.exact, self.last_layer)

@@ -1,6 +1,6 @@
 """The voice fused with each word system of one source, by each method and at each beam."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import Any
 
 import pandas as pd
@@ -10,6 +10,7 @@ from emofuse.evaluation.design import Design
 from emofuse.evaluation.outcomes import held_out_outcomes, nce_by_split
 from emofuse.evaluation.scores import SystemScores
 from emofuse.runtime.jobs import progress
+from emofuse.study.names import CHOSEN
 from emofuse.systems.fusion.headline import fuse
 from emofuse.systems.fusion.mlp import fuse_by_mlp
 from emofuse.systems.fusion.rank import RankFusion
@@ -42,6 +43,16 @@ def compare_fusions(
     if early:
         measures.append(_measured(design, early, classifier="salience", beam=widest, method="early"))
     return pd.concat(measures, ignore_index=True)
+
+
+def stacked_by_beam(
+    design: Design, voice: Sequence[SystemScores], words: dict[tuple[Any, ...], SystemScores]
+) -> pd.DataFrame:
+    """The held-out decisions of every voice system stacked with the chosen word classifier, by beam."""
+    stacks = {beam: fuse(design, Stack, [*voice, own])[0] for (name, beam), own in words.items() if name == CHOSEN}
+    return decision_table(
+        design, (each for beam, stack in stacks.items() for each in held_out_decisions(design, stack, beam=beam))
+    )
 
 
 def _measured(design: Design, system: SystemScores, /, **names: Any) -> pd.DataFrame:

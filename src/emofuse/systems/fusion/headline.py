@@ -10,7 +10,7 @@ from emofuse.evaluation.design import Design
 from emofuse.evaluation.folds import FINAL_FOLD
 from emofuse.evaluation.probabilities import ProbabilityCalibrator
 from emofuse.evaluation.scores import FoldScores, SystemScores
-from emofuse.study.names import FINAL
+from emofuse.study.names import FINAL, WORDS
 from emofuse.systems.fusion.base import Fusion
 from emofuse.systems.fusion.decider import Decider
 from emofuse.systems.lineup import Lineup
@@ -37,7 +37,9 @@ def headline_systems(design: Design, subsystems: Mapping[str, SystemScores], lin
     systems, choices, final_fusion = dict(subsystems), {}, None
     for name, fused in lineup.fusions.items():
         systems[name], fitted = fuse(design, Fusion.named(fused.method), [subsystems[part] for part in fused.parts])
-        headings = [lineup.plain_forms.get(part, part) for part in fused.parts]
+        headings = [
+            WORDS if part in lineup.further_words else lineup.plain_forms.get(part, part) for part in fused.parts
+        ]
         choices[name] = pd.DataFrame({"fold": fold} | fusion.choices(headings) for fold, fusion in fitted.items())
         if name == lineup.final:
             final_fusion = fitted[FINAL_FOLD]

@@ -19,6 +19,10 @@ class FittedProbe(Fitted):
     ridge: Ridge
     calibrator: EqualPriorCalibrator
 
+    @property
+    def deepest_layer(self) -> int:
+        return self.last_layer
+
     def scores(self, features: Features) -> Scores:
         return self.calibrator.scores(
             self.ridge.raw_scores(of_layers(features.values, self.first_layer, self.last_layer))

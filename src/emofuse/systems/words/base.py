@@ -52,13 +52,22 @@ class WordClassifier(Kind, ABC):
         """Itself, given the files that hold each sentence's embedding."""
         return self
 
-    def fitted(self, columns: Any, features: Matrix, design: Design, rows: np.ndarray) -> FittedWords:
-        return self.fit(columns, features[rows], design.labels[rows], len(design.classes))
+    def fitted(
+        self, columns: Any, features: Matrix, design: Design, rows: np.ndarray, further: Matrix | None = None
+    ) -> FittedWords:
+        """`further` has other words for the same utterances, such as their references, to learn from as well."""
+        if further is None:
+            return self.fit(columns, features[rows], design.labels[rows], len(design.classes))
+        both = [features[rows], further[rows]]
+        pooled = sparse.vstack(both, "csr") if sparse.issparse(features) else np.vstack(both)
+        return self.fit(columns, pooled, np.tile(design.labels[rows], 2), len(design.classes))
 
-    def inner_scores(self, columns: Any, features: Matrix, design: Design, fold: Fold) -> Scores:
+    def inner_scores(
+        self, columns: Any, features: Matrix, design: Design, fold: Fold, further: Matrix | None = None
+    ) -> Scores:
         scores = Scores(np.empty((len(fold.training), len(design.classes))), np.empty(len(fold.training)))
         for fitted, scored in fold.inner_splits():
-            model = self.fitted(columns, features, design, fold.training[fitted])
+            model = self.fitted(columns, features, design, fold.training[fitted], further)
             part = model.scores_of(features[fold.training[scored]])
             scores.by_class[scored], scores.confidence[scored] = part.by_class, part.confidence
         return scores

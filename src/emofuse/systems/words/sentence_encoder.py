@@ -10,15 +10,17 @@ from sentence_transformers.sentence_transformer.modules import Pooling, Transfor
 
 from emofuse.runtime.hub import device
 from emofuse.runtime.jobs import progress
+from emofuse.runtime.precision import use_bfloat16
 
 BATCH = 64
 MOST_TOKENS = 256
+TRIALS = ("no", "i told you twice to leave that alone", "thank you that works for me")
 
 
 class SentenceEncoder:
     """`pooling` is `own`, for what the model states, or `mean`. With no `prefix`, the model's own prompt is used."""
 
-    def __init__(self, folder: Path, pooling: str = "own", prefix: str | None = None) -> None:
+    def __init__(self, folder: Path, pooling: str = "own", prefix: str | None = None, exact: bool = False) -> None:
         precision = {"dtype": torch.float32}
         if pooling == "own":
             self.model = SentenceTransformer(str(folder), device=device(), model_kwargs=precision)
@@ -31,6 +33,8 @@ class SentenceEncoder:
         prompts = {name.lower(): prompt for name, prompt in self.model.prompts.items()}
         stated = prompts.get("classification") or prompts.get((self.model.default_prompt_name or "").lower()) or ""
         self.prefix = stated if prefix is None else prefix
+        if not exact:
+            use_bfloat16(self.model[0].auto_model, lambda: self.embed(TRIALS))
 
     def embed(self, texts: Sequence[str]) -> np.ndarray:
         """Sentences share a batch only with those of their length, so none is padded."""

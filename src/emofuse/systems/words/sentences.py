@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Self
 
 import numpy as np
 
-from emofuse.runtime.hub import folder_of, pretrained
+from emofuse.runtime.hub import MODULE_FILES, folder_of, pretrained
 from emofuse.runtime.located import ModelFolder
 from emofuse.runtime.needs import Needs, Workload, network_needs
 
@@ -24,12 +24,13 @@ class SentenceEmbedding:
     model: ModelFolder
     pooling: str
     prefix: str | None
+    exact: bool = False  # whether it keeps to float32
 
     @classmethod
     def plan(cls, encoder: str, pooling: str, prefix: str | None) -> Self:
         if prefix is None and E5_MODEL.search(encoder):
             prefix = "query:"
-        return cls(pretrained(encoder, None, with_modules=pooling == "own"), pooling, prefix and f"{prefix} ")
+        return cls(pretrained(encoder, None, _module_files(pooling)), pooling, prefix and f"{prefix} ")
 
     def embed(self, texts: Sequence[str]) -> np.ndarray:
         return self._encoder.embed(texts)
@@ -39,7 +40,11 @@ class SentenceEmbedding:
 
     @cached_property
     def _encoder(self) -> "SentenceEncoder":
-        folder = folder_of(self.model, with_modules=self.pooling == "own")  # first, since it explains a missing extra
+        folder = folder_of(self.model, _module_files(self.pooling))  # first, since it explains a missing extra
         from emofuse.systems.words.sentence_encoder import SentenceEncoder
 
-        return SentenceEncoder(folder, self.pooling, self.prefix)
+        return SentenceEncoder(folder, self.pooling, self.prefix, self.exact)
+
+
+def _module_files(pooling: str) -> list[str]:
+    return MODULE_FILES if pooling == "own" else []

@@ -5,10 +5,11 @@ from collections.abc import Iterator
 import pandas as pd
 
 from emofuse.evaluation.decisions import Decision, decision_table
-from emofuse.evaluation.design import Design
+from emofuse.evaluation.design import Design, Fold
 from emofuse.evaluation.scores import FoldScores, Scores, SystemScores
 from emofuse.runtime.jobs import progress
 from emofuse.systems.words.base import FittedWords, WordClassifier
+from emofuse.systems.words.ngrams import Tokens
 from emofuse.systems.words.sources import WordSource
 
 
@@ -38,10 +39,25 @@ class Sweep:
             for name, fold in self.design.folds.items()
         }
 
-    def widest_model(self, fold: str) -> FittedWords:
-        """That with which `decisions` scored the fold at the widest beam."""
-        words = self.source.by_beam[max(self.source.by_beam)]
-        return self._widest[fold].without_unseen(words.of_rows(self.design.folds[fold].training))
+    def pooled_scores(self, beam: float, fold: Fold) -> FoldScores:
+        """With training on the hypotheses and the references together."""
+        given = self.columns, self.features[beam], self.design
+        model = self.classifier.fitted(*given, fold.training, self.reference_features)
+        return FoldScores(
+            model.scores_of(self.features[beam][fold.held_out]),
+            self.classifier.inner_scores(*given, fold, self.reference_features),
+        )
+
+    def widest_model(self, fold: Fold, is_pooled: bool) -> FittedWords:
+        """That with which the fold was scored at the widest beam."""
+        widest, model = max(self.source.by_beam), self._widest[fold.name]
+        learnt = [self.source.by_beam[widest]]
+        if is_pooled and self.source.references:
+            learnt.append(self.source.references)
+            model = self.classifier.fitted(
+                self.columns, self.features[widest], self.design, fold.training, self.reference_features
+            )
+        return model.without_unseen(Tokens.joined([words.of_rows(fold.training) for words in learnt]))
 
     def _decisions(self) -> Iterator[Decision]:
         for fold in progress(list(self.design.folds.values()), "folds"):
