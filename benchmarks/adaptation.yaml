@@ -2,6 +2,8 @@
 name: adaptation
 corpus: {path: ../resources/demo/corpus/manifest.csv, synthetic: true}
 beams: [13]
+augmentation: {copies: 0}
+robustness: false
 acoustic: {experiments: false}
 words: {classifiers: [salience]}
 recognisers:

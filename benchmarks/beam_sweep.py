@@ -1,4 +1,4 @@
-"""An eight-beam sweep through the workflow, beside the loop of Vosk's examples: a new recogniser for each file.
+"""A sweep with `beams: auto` through the workflow, beside the loop of Vosk's examples over eight fixed beams.
 
 usage: beam_sweep.py MODEL_FOLDER [MANIFEST]     (by default, the Korean talks)
 """
@@ -14,9 +14,12 @@ import pandas as pd
 import soundfile
 import vosk
 
+from emofuse.recognisers.pilot import BeamChoice
 from emofuse.recognisers.vosk.folder import model_at_beam
 from emofuse.recognisers.word_errors import word_errors
+from emofuse.runtime.jobs import cost_in
 from emofuse.study.load import load_study
+from emofuse.study.names import beam_name
 from emofuse.text.spelling import Spelling
 
 MODEL = Path(sys.argv[1]).resolve()
@@ -55,19 +58,15 @@ with TemporaryDirectory() as temporary:
     study = {"name": "sweep", "corpus": {"path": "manifest.csv"}, "recognisers": {"model": {"vosk": str(MODEL)}}}
     (folder / "study.yaml").write_text(json.dumps(study | {"accuracy_unit": "character"}))
     ours, _ = emofuse("run", "study.yaml", "results/sweep/word-errors/model.parquet", "--cores", 1, cwd=folder)
-    peer = decoding = 0.0
-    print("beam  accuracy  plain loop's  files that differ  seconds decoding  plain loop's")
-    for beam in load_study([folder / "study.yaml"]).document["beams"]:
-        seconds, expected = timed(lambda beam=beam: plain_loop(beam))
-        found = pd.read_parquet(folder / f"results/sweep/hypotheses/model/beam-{beam}.parquet")
-        cost = json.loads((folder / f"results/sweep/hypotheses/model/beam-{beam}.cost.json").read_bytes())[
-            "cpu_seconds"
-        ]
-        differing = (found.set_index("id").text[expected.id].to_numpy() != expected.text).sum()
-        print(
-            f"{beam:4}{accuracy(found):10.1f}{accuracy(expected):14.1f}{differing:19}{cost:18.1f}{seconds:14.1f}",
-            flush=True,
-        )
-        peer, decoding = peer + seconds, decoding + cost
+    results, peer = folder / "results/sweep", 0.0
+    print(f"emofuse, {ours:.1f} s in all. Its pilot: {(results / 'logs/choose_beams/model.log').read_text().strip()}")
+    for beam in BeamChoice.read(results / "pilots/model.json").beams:
+        stem = results / f"hypotheses/model/beam-{beam_name(beam)}"
+        found, cost = pd.read_parquet(f"{stem}.parquet"), cost_in(f"{stem}.cost.json")
+        print(f"  beam {beam:g}: accuracy {accuracy(found):.1f}, {cost:.1f} s of decoding", flush=True)
+    print("the plain loop")
+    for beam in load_study([folder / "study.yaml"]).beams:
+        seconds, found = timed(lambda beam=beam: plain_loop(beam))
+        print(f"  beam {beam:g}: accuracy {accuracy(found):.1f}, {seconds:.1f} s", flush=True)
+        peer += seconds
 report("the whole workflow", ours, peer)
-print(f"of which decoding: {decoding:.1f} s")

@@ -35,6 +35,7 @@ def settings(corpus: str) -> list[str]:
 
 def measured(corpus: str, folder: Path) -> pd.DataFrame:
     study = {"name": "aibo", "recognisers": VOSK, "beams": [3], "simulation": {"when": "always"}}
+    study["augmentation"] = {"copies": 0}
     (folder / "study.yaml").write_text(str(study))
     targets = [f"results/aibo/{target}" for _, target in stages.values()]
     emofuse("run", "study.yaml", *targets, "--cores", 1, *settings(corpus), cwd=folder)

@@ -19,6 +19,8 @@ STUDY = """
 name: emodb
 corpus: {path: emodb.csv, columns: {path: file, label: emotion}}
 folds: {count: 10}
+augmentation: {copies: 0}
+robustness: false
 acoustic: {experiments: false, feature_counts: [100000], costs: [1], gammas: [1]}
 """
 EXPERIMENT = """

@@ -114,11 +114,14 @@ def test_pauses_around_an_utterance_barely_move_its_embedding_and_any_length_wor
 def test_a_sentences_embedding_does_not_depend_on_its_batch():
     from emofuse.systems.words.sentence_encoder import SentenceEncoder
 
-    encoder, texts = (
-        SentenceEncoder(locate_model(SENTENCES, None, MODULE_FILES)),
+    folder, texts = (
+        locate_model(SENTENCES, None, MODULE_FILES),
         ["go left", "", "no no go back to the door", "sit down"],
     )
-    np.testing.assert_allclose(encoder.embed(texts), [encoder.embed([text])[0] for text in texts], atol=1e-5)
+    exact, fast = SentenceEncoder(folder, exact=True), SentenceEncoder(folder)
+    alone = [exact.embed([text])[0] for text in texts]
+    np.testing.assert_allclose(exact.embed(texts), alone, atol=1e-5)
+    np.testing.assert_allclose(fast.embed(texts), alone, atol=3e-3)
 
 
 @needs_neural
@@ -241,9 +244,11 @@ def test_a_sentence_encoders_own_pooling_and_prompt_are_used(tmp_path):
         model(**tokenizer(text, return_tensors="pt"))[0][0].detach().numpy() for text in ("say: no", "no")
     )
     np.testing.assert_allclose(
-        SentenceEncoder(folder).embed(["no"])[0], prompted[0] / np.linalg.norm(prompted[0]), atol=1e-5
+        SentenceEncoder(folder, exact=True).embed(["no"])[0], prompted[0] / np.linalg.norm(prompted[0]), atol=1e-5
     )
-    np.testing.assert_allclose(SentenceEncoder(folder, "mean", "").embed(["no"])[0], plain.mean(axis=0), atol=1e-5)
+    np.testing.assert_allclose(
+        SentenceEncoder(folder, "mean", "", exact=True).embed(["no"])[0], plain.mean(axis=0), atol=1e-5
+    )
 
     sizes = {"d_model": 8, "d_kv": 4, "d_ff": 8, "num_layers": 1, "num_heads": 2, "vocab_size": len(tokenizer)}
     transformers.T5Model(transformers.T5Config(**sizes)).save_pretrained(tmp_path / "t5")

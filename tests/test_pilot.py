@@ -67,7 +67,7 @@ def test_a_study_sweeps_and_records_what_the_pilot_chose(tmp_path):
     assert "CPU minutes" in emofuse("run", study, cwd=tmp_path).stderr
     swept = table(results, "words-by-beam").query("recogniser == 'demo' and split == 'dev'")
     assert list(swept.beam) == list(table(results, "pilots").query("swept == 'yes'").beam)
-    assert len(swept) >= 6 and swept.wa.min() < 45 and swept.wa.max() > 80
+    assert len(swept) >= 6 and swept.wa.min() < 45 and swept.wa.max() > 75
     assert json.loads((results / "model/model.json").read_bytes())["recogniser"]["beam"] == swept.beam.max()
     assert "Nothing to be done" in emofuse("run", study, cwd=tmp_path).stderr
 

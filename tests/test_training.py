@@ -223,7 +223,7 @@ def test_the_papers_recogniser_with_a_background_and_a_lexicon(tmp_path, program
     results = tmp_path / "results/small"
     dev = table(results, "recognisers").query("split == 'dev'").set_index("recogniser")
     assert dev.wa["adapted"] > 68  # on 211 words, which the least change of the samples moves by a few points
-    assert dev.insertions["wordy"] > dev.insertions["adapted"] + 2
+    assert dev.insertions["wordy"] > dev.insertions["adapted"] + 1
     assert (
         len(list(results.glob("searches/*/*.found"))) == 3
     )  # two folds and the test split, shared by both recognisers

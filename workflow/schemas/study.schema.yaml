@@ -218,7 +218,7 @@ properties:
           type: string
           enum: [vosk, gmm]
         lexicon:
-          description: Pronunciations, a line of `word phone phone ...` each. With none, letters are the phones.
+          description: Pronunciations, a line of `word phone phone ...` each. With none, CMUdict's for English, and else letters.
           type: string
           format: path
         background:

@@ -10,7 +10,7 @@ import numpy as np
 WIDER: tuple[float, ...] = (6, 8, 10, 13, 16, 20, 25)
 NARROWER: tuple[float, ...] = (4, 3, 2, 1, 0.5, 0.25)
 LEVEL_GAIN = 0.03  # as a share of the accuracy; a step that gains no more has levelled off
-LOWEST_SHARE = 0.25  # of the top accuracy, under which the curve is of no interest
+LOWEST_SHARE = 0.3  # of the top accuracy, under which the curve is of no interest
 LEAST_ACCURACY = 5  # percent; any recogniser gets a few short words by chance
 FEWEST_BEAMS, LARGEST_STEP = 6, 12  # points of accuracy between neighbours
 
