@@ -28,6 +28,7 @@ def results(tmp_path_factory):
     manifest[["id"]].assign(text=manifest.transcript.str.replace("robot", "로봇")).to_csv(
         folder / "heard.csv", index=False
     )
+    manifest[["id"]].assign(text=manifest.transcript.str.split().str[-1]).to_csv(folder / "last.csv", index=False)
     manifest[["id", "label"]].assign(telling=kind + np.random.default_rng(0).normal(0, 0.3, len(kind))).to_csv(
         folder / "own.csv", index=False
     )
@@ -36,7 +37,7 @@ def results(tmp_path_factory):
         manifest,
         corpus={"synthetic": True},
         folds={"count": 2, "inner": 2},
-        recognisers={"_인식기": {"hypotheses": "heard.csv"}},
+        recognisers={"_인식기": {"hypotheses": "heard.csv"}, "voice": {"hypotheses": "last.csv"}},
         simulation={"when": "always", "accuracies": [50, 90]},
         acoustic={
             "feature_counts": [2, 40],
@@ -96,6 +97,21 @@ def test_scores_can_be_recomputed_from_the_predictions(results):
             bounds = stats.beta.ppf([0.025, 0.975], [right, right + 1], [wrong + 1, wrong])
             assert (row.uar_low, row.uar_high) == pytest.approx(100 * np.nan_to_num(bounds, nan=1), abs=1e-2)
         assert len(own) == own.id.nunique() == {"dev": 72, "test": 18}[row.split]
+
+
+def test_each_recogniser_has_its_own_systems_and_its_gain_over_the_voice(results):
+    scores = table(results, "scores").query("split == 'dev'").set_index("system").uar
+    gains = table(results, "word-gain").query("split == 'dev'").set_index("recogniser")
+    alone = table(results, "words-by-beam").query("split == 'dev'").set_index("recogniser")
+    differences = table(results, "differences").query("split == 'dev'").set_index("comparison")
+    for name, ending in (("_인식기", ""), ("voice", ":voice")):
+        assert (alone.uar[name], gains.uar[name]) == (scores[f"words{ending}"], scores[f"stacked{ending}"])
+        assert gains.gain[name] == pytest.approx(scores[f"stacked{ending}"] - scores["acoustic"], abs=1e-3)
+        assert gains.gain_low[name] == differences.low[f"stacked{ending} - acoustic"]
+    assert differences.difference["words:voice - words"] == pytest.approx(
+        scores["words:voice"] - scores["words"], abs=1e-3
+    )
+    assert set(table(results, "answer").recogniser) == {"_인식기", "voice", "simulated"}
 
 
 def test_every_table_says_that_the_speech_is_synthetic_and_the_errors_simulated(results):
