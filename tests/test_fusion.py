@@ -108,6 +108,9 @@ def test_recognisers_are_held_against_the_references():
     answer = answer_table(words, {}, NO_ACCURACY, 3).set_index("recogniser")
     assert answer.words_suffice.to_dict() == {"swept": "yes", "poor": "not shown", "good": "yes"}
     assert (answer.words_beam["swept"], set(answer.against)) == (2, {"reference"})
+    del words["reference", "dev"]
+    answer = answer_table(dict(sorted(words.items(), key=lambda item: item[0][0] != "poor")), {}, NO_ACCURACY, 3)
+    assert list(answer.words_suffice) == ["not shown", "yes", "yes"]
 
 
 def test_of_many_recognisers_that_just_fail_few_studies_pass_any():

@@ -87,3 +87,8 @@ def test_a_study_lists_its_commonest_errors_and_says_when_it_cannot_read_numbers
         ["theirs", "substitution", "red", "color", 12],
         ["theirs", "deletion", "colour", "", 12],
     ]
+
+
+def test_a_language_may_have_the_three_letter_code_that_mms_takes():
+    assert Spelling("deu").normalise("20") == Spelling("de").normalise("20") == "zwanzig"
+    assert [Spelling(code).base_language for code in ("yue", "zzz", "cmn-script_simplified")] == ["yue", "zzz", "cmn"]

@@ -24,6 +24,7 @@ from emofuse.study.load import load_study, typed_study
 
 os.environ.setdefault("MPLCONFIGDIR", str(cache_folder() / "matplotlib"))
 internals.quote_interpreter()
+internals.follow_every_checkpoint()
 
 
 @contextmanager

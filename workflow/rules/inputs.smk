@@ -50,7 +50,8 @@ def per_source(pattern, sources=lambda plan: plan.sources):
 
 
 def beam_choices():
-    return per_source(BEAM_CHOICE, lambda plan: plan.piloted)
+    """Asking for the beams tells Snakemake not to judge the job's parameters until they are known."""
+    return per_source(BEAM_CHOICE, lambda plan: [source for source in plan.piloted if plan.beams(source)])
 
 
 def shard_file(wildcard):

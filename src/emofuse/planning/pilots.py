@@ -8,10 +8,11 @@ from emofuse.recognisers.pilot import Pilot
 from emofuse.runtime.digests import digest
 
 SHARE, FEWEST_SECONDS, MOST_SECONDS = 0.1, 45, 300
+TOO_FEW_SECONDS = 20
 
 
 def plan_pilot(context: PlanningContext, recogniser: RecogniserPlan) -> Pilot | None:
-    """None if it has no beam, or no training utterance has a transcript. Of a trained one's models, one is tried."""
+    """None if it has no beam, or too little speech has transcripts. Of a trained one's models, one is tried."""
     if not (recogniser.recogniser.has_beam and recogniser.decodings):
         return None
     audio, transcripts, store = context.corpus.audio, context.corpus.transcripts, context.store
@@ -21,7 +22,7 @@ def plan_pilot(context: PlanningContext, recogniser: RecogniserPlan) -> Pilot | 
         for each in recogniser.decodings
     ]
     own, decoder = max(candidates, key=lambda candidate: candidate[0].seconds.sum())
-    if own.empty:
+    if own.seconds.sum() < TOO_FEW_SECONDS:
         return None
     shuffled = own.sort_values("id", key=lambda ids: ids.map(lambda name: digest([context.study.seed, name])))
     wanted = np.clip(SHARE * audio.seconds.sum(), FEWEST_SECONDS, MOST_SECONDS)

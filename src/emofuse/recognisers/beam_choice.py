@@ -10,6 +10,7 @@ import numpy as np
 WIDER: tuple[float, ...] = (6, 8, 10, 13, 16, 20, 25)
 NARROWER: tuple[float, ...] = (4, 3, 2, 1, 0.5, 0.25)
 LEVEL_GAIN = 0.03  # as a share of the accuracy; a step that gains no more has levelled off
+NEGLIGIBLE = 0.5  # points of accuracy
 LOWEST_SHARE = 0.3  # of the top accuracy, under which the curve is of no interest
 LEAST_ACCURACY = 5  # percent; any recogniser gets a few short words by chance
 FEWEST_BEAMS, LARGEST_STEP = 6, 12  # points of accuracy between neighbours
@@ -30,10 +31,9 @@ def survey(accuracy_at: Callable[[float], float]) -> dict[float, float]:
 
 
 def spread_beams(accuracies: Mapping[float, float]) -> list[float]:
-    """The widest is the first at which the accuracy is seen to be level. The others are interpolated."""
+    """The widest is one step past where the accuracy is at its top, to allow for the small sample."""
     beams, curve = np.array(list(accuracies)), np.maximum.accumulate(list(accuracies.values()))
-    rising = [place for place in range(1, len(beams)) if not _is_level(curve[place - 1], curve[place])]
-    top = min(max(rising, default=0) + 1, len(beams) - 1)
+    top = min(int(np.argmax(curve >= curve[-1] - NEGLIGIBLE)) + 1, len(beams) - 1)
     beams, curve = beams[: top + 1], curve[: top + 1]
     lowest = max(curve[0], LOWEST_SHARE * curve[-1])
     count = max(FEWEST_BEAMS, math.ceil((curve[-1] - lowest) / LARGEST_STEP) + 1)

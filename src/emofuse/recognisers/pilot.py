@@ -1,6 +1,7 @@
 """A pilot for `beams: auto`: decoding a sample of the training speakers, blind to their labels."""
 
 import json
+import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -13,7 +14,7 @@ from emofuse.recognisers.base import Decoder
 from emofuse.recognisers.beam_choice import LEAST_ACCURACY, spread_beams, survey
 from emofuse.recognisers.hypotheses import Hypothesis
 from emofuse.runtime.errors import InputError
-from emofuse.runtime.jobs import cpu_seconds, report
+from emofuse.runtime.jobs import cost_in, cpu_seconds, report
 from emofuse.runtime.plain import from_plain, to_plain
 from emofuse.study.names import beam_name
 from emofuse.text.alignment import align_texts
@@ -66,8 +67,9 @@ class Pilot:
             )
         beams, tried = spread_beams(accuracies), list(accuracies)
         seconds = np.interp(beams, tried, [costs[beam] for beam in tried]).sum()
-        minutes = seconds * corpus_seconds / sum(clip["seconds"] for clip in clips) / 60
-        report(f"beams {', '.join(map(beam_name, beams))}. Searching them will take about {minutes:.1f} CPU minutes.")
+        seconds += cost_in(str(prepared.with_suffix(".cost.json"))) if prepared else 0
+        minutes = math.ceil(seconds * corpus_seconds / sum(clip["seconds"] for clip in clips) / 60)
+        report(f"beams {', '.join(map(beam_name, beams))}. The sweep will take about {minutes} min of CPU time.")
         return BeamChoice(tuple(beams), tuple(accuracies.items()))
 
     def _accuracy(self, clips: Sequence[Record], heard: Sequence[Hypothesis]) -> float:

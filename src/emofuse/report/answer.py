@@ -1,6 +1,6 @@
 """How good the recogniser must be: each against its own widest beam, and all against the best words that there are."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 import numpy as np
@@ -14,6 +14,7 @@ from emofuse.study.names import NO_BEAM, REFERENCE, SIMULATED
 
 Curve = dict[float, np.ndarray]  # a confusion matrix for each speaker, by beam
 Curves = dict[tuple[str, str], Curve]  # by source and split
+EVERY_RECOGNISER = "every recogniser"
 NO_EMOTION, TOO_FEW = "no emotion shown in the words", "too few speakers"
 
 
@@ -27,38 +28,41 @@ def curves_of(design: Design, decisions: Mapping[str, pd.DataFrame]) -> Curves:
 
 
 def answer_table(words: Curves, fused: Curves, accuracy: pd.DataFrame, margin: float) -> pd.DataFrame:
-    """A row for each recogniser and split. Without references, the best words are taken to be the first's."""
-    sources = list(dict.fromkeys(source for source, _ in words))
-    best = REFERENCE if REFERENCE in sources else sources[0]
-    comparisons = max(len(set(sources) - {best, SIMULATED}) + (best != REFERENCE), 1)
-    accuracies, rows = accuracy.set_index(PLACE).wa, []
+    """A row for each recogniser and split. Without references, the best is unknown, so each must come near all."""
+    recognisers = list(dict.fromkeys(source for source, _ in words if source not in (REFERENCE, SIMULATED)))
+    has_references = any(source == REFERENCE for source, _ in words)
+    standards, accuracies, rows = [REFERENCE] if has_references else recognisers, accuracy.set_index(PLACE).wa, []
     for (source, split), curve in words.items():
         if source == REFERENCE:
             continue
-        top = {"words": _widest(words[best, split])} | ({"fused": _widest(fused[best, split])} if fused else {})
-        verdict, beam = lowest_sufficient_beam(curve, top["words"] if best == REFERENCE else None, margin)
+        reference = _widest(words[REFERENCE, split]) if has_references else None
+        verdict, beam = lowest_sufficient_beam(curve, reference, margin)
         row: dict[str, Any] = {"recogniser": source, "split": split, "verdict": verdict, "beam": beam, "margin": margin}
         row["wa"] = accuracies.get((source, beam, split), np.nan)
-        for system, curves in (("words", words), ("fused", fused)):
-            if source != SIMULATED and system in top and len(top[system]) > 1 and beats_chance(top["words"]):
-                found = narrowest_within(curves[source, split], top[system], margin, comparisons)
-                row |= {"against": best, f"{system}_suffice": "not shown" if found is None else "yes"}
-                row |= {f"{system}_beam": found, f"{system}_wa": accuracies.get((source, found, split), np.nan)}
+        is_testable = source != SIMULATED and standards != [source]
+        if is_testable and any(beats_chance(_widest(words[name, split])) for name in standards):
+            row["against"] = REFERENCE if has_references else EVERY_RECOGNISER
+            for system, curves in {"words": words, "fused": fused}.items() if fused else [("words", words)]:
+                best = [_widest(curves[name, split]) for name in standards]
+                found = narrowest_within(curves[source, split], best, margin, len(recognisers))
+                row[f"{system}_suffice"], row[f"{system}_beam"] = "not shown" if found is None else "yes", found
+                row[f"{system}_wa"] = accuracies.get((source, found, split), np.nan)
         rows.append(row)
     across = [f"{system}_{name}" for system in ("words", "fused") for name in ("suffice", "beam", "wa")]
     table = pd.DataFrame(rows, columns=["recogniser", "split", "verdict", "beam", "margin", "wa", "against", *across])
     return table.astype({name: float for name in table if name.endswith(("beam", "wa"))})
 
 
-def narrowest_within(curve: Curve, best: np.ndarray, margin: float, comparisons: int = 1) -> float | None:
-    """The narrowest beam that is shown to lose less than `margin` against `best`, as each wider one is.
+def narrowest_within(curve: Curve, best: Sequence[np.ndarray], margin: float, comparisons: int = 1) -> float | None:
+    """The narrowest beam that is shown to lose less than `margin` against each of `best`, as each wider one is.
 
     Testing goes from the widest down, and stops at the first failure. In that fixed order, one curve's tests need no
     correction for their number. `comparisons` is the number of curves.
     """
     sufficient = None
     for beam in sorted(curve, reverse=True):
-        if curve[beam] is not best and paired_difference(curve[beam], best, comparisons)[1] <= -margin:
+        others = (each for each in best if each is not curve[beam])
+        if not all(paired_difference(curve[beam], each, comparisons)[1] > -margin for each in others):
             break
         sufficient = beam
     return sufficient
@@ -74,7 +78,7 @@ def lowest_sufficient_beam(curve: Curve, reference: np.ndarray | None, margin: f
         return NO_EMOTION, np.nan
     if not narrower:
         return "no beam" if widest == NO_BEAM else "only one beam", np.nan
-    sufficient = narrowest_within(curve, curve[widest], margin) or widest
+    sufficient = narrowest_within(curve, [curve[widest]], margin) or widest
     if sufficient == narrower[-1]:
         return "every beam suffices", sufficient
     # With no beam passed and no loss shown either, the data cannot tell.

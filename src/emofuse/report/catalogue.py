@@ -70,9 +70,9 @@ TABLES = {
         "Words",
         "How good must the recogniser be?",
         "`beam` is the narrowest whose UAR is shown to be within the margin of that recogniser's own widest. The "
-        "further columns hold each recogniser against the best words that there are, for the words alone and fused "
-        "with the voice, corrected for the number of recognisers. Beams are tested downwards from the widest. A "
-        "narrower one may suffice too, but these speakers do not show it.",
+        "further columns hold each recogniser against the references, or without those against every recogniser, "
+        "for the words alone and fused with the voice. They are corrected for the number of recognisers. Beams are "
+        "tested downwards from the widest. A narrower one may suffice too, but these speakers do not show it.",
     ),
     "pilots": Item(
         "Words",
@@ -101,13 +101,14 @@ TABLES = {
     "word-classifiers": Item(
         "Words",
         "Word classifiers",
-        "At the widest beam, with matched training. `chosen` is whichever did best on each fold's inner folds. "
-        "Prefer it to the best row, which flatters.",
+        "At the widest beam, with matched training. `chosen` is whichever did best on each fold's inner folds, and "
+        "learns from the references too where they showed a gain. Prefer it to the best row, which flatters.",
     ),
     "words-by-beam": Item(
         "Words",
         "The words system at each beam",
-        "Word errors, and the recall of the classifier that each fold chose.",
+        "Word errors, and the recall of the classifier that each fold chose. That may learn from the training "
+        "speakers' references as well as from their hypotheses.",
     ),
     "sweep": Item(
         "Words",
@@ -192,8 +193,8 @@ FIGURES = {
     "recognisers": Item(
         "Words",
         "Every recogniser on one axis",
-        "Each point is a recogniser at one beam, with the word classifier that each fold chose. Bands and lines are "
-        "95% intervals. They overlap where paired differences, in the tables, may still be clear.",
+        "Each point is a recogniser at one beam, with the word classifier and training that each fold chose. Bands "
+        "and lines are 95% intervals. They overlap where paired differences, in the tables, may still be clear.",
         ("words-by-beam", "word-gain"),
     ),
     "sweep": Item(

@@ -112,7 +112,8 @@ class Figures:
                 is_reference = recogniser == REFERENCE
                 _curve(axes, BLACK if is_reference else number, "references" if is_reference else recogniser, curve, x)
             self._finish_panel(axes, split)
-        return Sheet(figure, f"Recall against recognition accuracy, {SPLIT_NAMES[split]}", frozenset(rows.recogniser))
+        title = f"Recall against {'recognition accuracy' if x == 'wa' else 'the beam'}, {SPLIT_NAMES[split]}"
+        return Sheet(figure, title, frozenset(rows.recogniser))
 
     def cost(self, split: str) -> Sheet:
         figure, panels = self._alone_and_fused(split)
@@ -126,7 +127,8 @@ class Figures:
             axes.xaxis.set_major_formatter("{x:g}")
             axes.xaxis.set_minor_formatter(NullFormatter())
             self._finish_panel(axes, split)
-        return Sheet(figure, f"Recall against decoding cost, {SPLIT_NAMES[split]}")
+        uncounted = " (time on a GPU is not counted)" if self.tables["decoding-cost"].on_gpu.any() else ""
+        return Sheet(figure, f"Recall against decoding cost{uncounted}, {SPLIT_NAMES[split]}")
 
     def _alone_and_fused(self, split: str) -> tuple[Figure, list[tuple[Axes, pd.DataFrame]]]:
         figure, (left, right) = new_figure(2)

@@ -33,7 +33,11 @@ def findings(tables: dict[str, pd.DataFrame], unit: str, lineup: Lineup) -> dict
                 for row in own.get("answer", pd.DataFrame()).itertuples()
                 if row.verdict != "no beam" and (pd.notna(row.beam) or len(own["answer"]) == 1 or not row.against)
             ),
-            *(_across(own["answer"], tables.get("decoding-cost"), unit) if "answer" in own else ()),
+            *(
+                _across(own["answer"], own.get("word-gain"), tables.get("decoding-cost"), unit)
+                if "answer" in own
+                else ()
+            ),
             *(_gain(own["word-gain"]) if "word-gain" in own else ()),
         ]
     return found
@@ -92,10 +96,10 @@ def _answer(row: Any, costs: pd.DataFrame | None, unit: str) -> str:
     return f"{subject}, {' at '.join(facts)} {claim}.{further}"
 
 
-def _across(answer: pd.DataFrame, costs: pd.DataFrame | None, unit: str) -> Iterator[str]:
+def _across(answer: pd.DataFrame, gains: pd.DataFrame | None, costs: pd.DataFrame | None, unit: str) -> Iterator[str]:
     for system, subject in (("words", "For the words alone"), ("fused", "Fused with the voice")):
         tested = answer[answer[f"{system}_suffice"].notna()]
-        if tested.empty or tested.recogniser.eq(tested.against).all():
+        if tested.empty:
             continue
         against, margin = tested.against.iloc[0], tested.margin.iloc[0]
         aim = f"within {margin:g} points of UAR of {'the references' if against == REFERENCE else against}"
@@ -110,11 +114,17 @@ def _across(answer: pd.DataFrame, costs: pd.DataFrame | None, unit: str) -> Iter
             for row in enough.itertuples()
         )
         yield f"{subject}, these are shown to come {aim}: {', '.join(named)}.{_cheapest(enough, costs)}"
+        if system == "fused" and gains is not None and not (gains.groupby("recogniser").tail(1).gain_low > 0).any():
+            yield "That says little, since no words are shown to add to the voice: it may need no recogniser at all."
 
 
 def _cheapest(enough: pd.DataFrame, costs: pd.DataFrame | None) -> str:
-    """A recogniser that the study did not run has no cost."""
-    if costs is None or (known := costs.merge(enough, on="recogniser").query("~(beam < least_beam)")).empty:
+    """A recogniser that the study did not run has no cost, and one on a GPU has more than its CPU time."""
+    if (
+        costs is None
+        or costs.on_gpu.any()
+        or (known := costs.merge(enough, on="recogniser").query("~(beam < least_beam)")).empty
+    ):
         return ""
     row = known.loc[known.cpu_per_audio_hour.idxmin()]
     return (

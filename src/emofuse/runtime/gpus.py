@@ -4,19 +4,17 @@ import time
 from collections.abc import Sequence
 from contextlib import suppress
 
-from filelock import BaseFileLock, FileLock, Timeout
-
-from emofuse.runtime.jobs import log_line
 from emofuse.runtime.locations import cache_folder
 
-_held: list[BaseFileLock] = []  # until the process ends, as its memory on the GPU is
+_held: list[object] = []  # until the process ends, as its memory on the GPU is
 
 
 def claim_gpu(uuids: Sequence[str]) -> int:
     """Wait until no other job has one of these GPUs, and return its place."""
+    from filelock import FileLock, Timeout  # slow to import, and seldom needed
+
     (folder := cache_folder() / "gpus").mkdir(parents=True, exist_ok=True)
     locks = [FileLock(folder / f"{uuid}.lock", blocking=False) for uuid in uuids]
-    log_line("Waiting for a free GPU.")
     while True:
         for place, lock in enumerate(locks):
             with suppress(Timeout):
@@ -24,3 +22,7 @@ def claim_gpu(uuids: Sequence[str]) -> int:
                 _held.append(lock)
                 return place
         time.sleep(0.5)
+
+
+def holds_gpu() -> bool:
+    return bool(_held)

@@ -13,7 +13,7 @@ from emofuse.runtime.cache import cached_folder
 from emofuse.runtime.digests import folder_digest, model_files
 from emofuse.runtime.errors import InputError
 from emofuse.runtime.gpus import claim_gpu
-from emofuse.runtime.jobs import is_job
+from emofuse.runtime.jobs import is_job, log_line
 from emofuse.runtime.located import ModelFolder
 
 MODEL_FILES = ["config.json", "generation_config.json", "*processor_config.json", "*token*", "vocab.*", "merges.txt"]
@@ -71,6 +71,7 @@ def device() -> str:
     if not torch.cuda.is_available():
         return "cpu"
     if is_job():
+        log_line("Waiting for a free GPU.")
         gpus = map(torch.cuda.get_device_properties, range(torch.cuda.device_count()))
         torch.cuda.set_device(claim_gpu([str(gpu.uuid) for gpu in gpus]))
     return "cuda"

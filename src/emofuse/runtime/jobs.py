@@ -4,10 +4,12 @@ import json
 import os
 import sys
 import time
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 from typing import TextIO, TypeVar
+
+from emofuse.runtime.gpus import holds_gpu
 
 SECONDS_BETWEEN_REPORTS = 15
 FAILURE_MARK = "Error in"
@@ -60,12 +62,17 @@ def cpu_seconds() -> float:
 
 
 @contextmanager
-def costed(record: str, earlier: Iterable[str] = ()) -> Iterator[None]:
+def costed(record: str, earlier: Sequence[str] = ()) -> Iterator[None]:
     """Note the work's CPU time, with that of `earlier` records. It has a file of its own, since it alone varies."""
     started = cpu_seconds()
     yield
-    Path(record).write_text(json.dumps({"cpu_seconds": cpu_seconds() - started + sum(map(cost_in, earlier))}))
+    seconds = cpu_seconds() - started + sum(map(cost_in, earlier))
+    Path(record).write_text(json.dumps({"cpu_seconds": seconds, "on_gpu": holds_gpu() or any(map(used_gpu, earlier))}))
 
 
 def cost_in(record: str) -> float:
     return json.loads(Path(record).read_bytes())["cpu_seconds"]
+
+
+def used_gpu(record: str) -> bool:
+    return json.loads(Path(record).read_bytes())["on_gpu"]

@@ -1,14 +1,18 @@
 """All that emofuse asks of Snakemake beyond its documented interface. pyproject.toml bounds its version for this."""
 
 import json
+import os
 import shlex
 import sys
 import time
 from collections.abc import Callable, Iterable, Mapping
+from functools import cache
 from pathlib import Path
 from typing import Any
 
 import snakemake.workflow
+from snakemake.dag import DAG
+from snakemake.io import is_flagged
 from snakemake.jobs import Job
 from snakemake.persistence import MetadataRecord
 from snakemake.scheduling.job_scheduler import JobScheduler
@@ -59,6 +63,30 @@ def keep_provenance_with(results: Path, folders: Mapping[Path, Path]) -> None:
         await remove_existing_output(job)
 
     Job.remove_existing_output = make_way
+
+
+@cache
+def follow_every_checkpoint() -> None:
+    """Snakemake overlooks a finished checkpoint that lies deeper than the jobs that waited for another.
+
+    All that is behind it would then count as up to date.
+    """
+    update = DAG.update_checkpoint_dependencies
+
+    def is_overlooked(dag: Any, checkpoint: Any) -> bool:
+        awaited = {
+            path for job in dag.depending[checkpoint] for path in job.input if is_flagged(path, "checkpoint_target")
+        }
+        is_done = dag.finished(checkpoint) or not dag.needrun(checkpoint)
+        return is_done and not awaited.isdisjoint(checkpoint.output) and all(map(os.path.exists, checkpoint.output))
+
+    async def until_none_is_left(dag: Any, jobs: Any = None) -> bool:
+        updated = await update(dag, jobs)
+        while updated and (overlooked := [job for job in dag.jobs if job.is_checkpoint and is_overlooked(dag, job)]):
+            await update(dag, overlooked)
+        return updated
+
+    DAG.update_checkpoint_dependencies = until_none_is_left
 
 
 def redirect_targets(workflow: Any, folders: Mapping[Path, Path]) -> None:
@@ -150,6 +178,8 @@ class _Provenance:
     def untrusted(self, job: Any) -> list[str]:
         """The outputs that were not finished, were edited since, or are older than an input with other content."""
         outputs = self.outputs(job)
+        if job.is_checkpoint and not all(map(os.path.exists, outputs)):  # else no job behind it would be looked at
+            return outputs
         for folder in (self.folders[path] for path in outputs if path in self.folders):
             if not all(map(self.written.is_intact, self.written.under(folder))):
                 return outputs

@@ -62,12 +62,21 @@ class Spelling:
 
     @property
     def base_language(self) -> str | None:
-        """`pt` for `pt-BR`."""
-        return self.language and re.split("[-_]", self.language.lower())[0]
+        """`pt` for `pt-BR` and for `por`."""
+        return self.language and _shortest_code(re.split("[-_]", self.language.lower())[0])
 
     @property
     def spells_numbers(self) -> bool:
         return self.numbers and knows_numbers(self.base_language)
+
+
+@cache
+def _shortest_code(code: str) -> str:
+    if len(code) != 3:
+        return code
+    import iso639  # slow to import, and seldom needed
+
+    return (iso639.is_language(code, "pt3") and iso639.Lang(pt3=code).pt1) or code
 
 
 def has_unspaced_script(text: str) -> bool:

@@ -80,6 +80,7 @@ class TrainedRecogniser(Recogniser):
         if not self.learns_from_audio or corpus.spelling.base_language != "en":
             return None
         texts = corpus.transcripts.text[corpus.transcripts.id.isin(corpus.audio.id[~corpus.audio.test])]
+        texts = texts[texts != ""]
         spelt = sum(english_lexicon().keys() >= set(text.split()) for text in texts)
         return english_lexicon() if spelt >= LEAST_SPELT_SHARE * len(texts) else None
 
