@@ -15,7 +15,7 @@ recognisers:
   whisper-base: {whisper: openai/whisper-base}
   whisper-tiny: {whisper: openai/whisper-tiny}
   wav2vec2: {ctc: facebook/wav2vec2-base-960h}
-  gmm: {train: gmm}
+  gmm: {train: gmm, adaptation: cmvn} # it gets too few words right to gain from further steps
 embeddings: [openai/whisper-small]
 words:
   encoder: sentence-transformers/all-mpnet-base-v2

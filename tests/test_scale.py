@@ -10,10 +10,13 @@ from support import DEMO, ROOT, corpus_of, demo_manifest, design_of, emofuse, pl
 
 from emofuse.corpus.shards import split_into_shards
 from emofuse.evaluation.metrics import uar_of_scores
+from emofuse.evaluation.sampling import sampled
 from emofuse.planning.plan import Plan
 from emofuse.runtime.digests import folder_digest
+from emofuse.systems.base import Features
+from emofuse.systems.probe import fitting as probe_fitting
 from emofuse.systems.svm import search, split
-from emofuse.systems.svm.ensemble import fit_ensemble, sampled
+from emofuse.systems.svm.ensemble import fit_ensemble
 from emofuse.systems.svm.experiments import run_experiments
 
 
@@ -100,3 +103,18 @@ def test_the_scheduler_wakes_about_once_a_job(tmp_path):
     )
     jobs = done.stderr.count("Finished jobid")
     assert 15 < jobs <= done.stderr.count("Resources before job selection") <= jobs + 3
+
+
+def test_a_probe_that_is_chosen_on_a_sample_finds_the_telling_layers_and_learns_from_all_rows(monkeypatch):
+    random = np.random.default_rng(0)
+    labels = random.integers(2, size=3000)
+    layers = random.normal(size=(3000, 9, 20)).astype(np.float32)
+    layers[:, 5:] += 0.2 * labels[:, None, None]
+    design = design_of(labels, np.arange(3000) % 12, count=2)
+    fold, found = design.folds["1"], []
+    for most in (3000, 300):
+        monkeypatch.setattr(probe_fitting, "MOST_SEARCH_ROWS", most)
+        fit = probe_fitting.fit_probe(layers, design, fold, seed=0)
+        assert fit.choices["layers"] == "4 to 8"
+        found.append(uar_of_scores(labels[fold.held_out], fit.fitted.scores(Features(layers[fold.held_out])).by_class))
+    assert found[1] == pytest.approx(found[0], abs=1) and found[1] > 78  # the best that can be is 81.4

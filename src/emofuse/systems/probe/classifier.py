@@ -16,14 +16,16 @@ if TYPE_CHECKING:
 class LayerProbe(Classifier):
     kind = "probe"
 
+    seed: int = 0
+
     @classmethod
     def plan(cls, settings: "Section", context: "PlanningContext") -> Self:
-        return cls()
+        return cls(context.study.seed)
 
     def fit(self, features: Features, design: "Design", fold: "Fold") -> Fit:
         from emofuse.systems.probe.fitting import fit_probe
 
-        return fit_probe(features.values, design, fold)
+        return fit_probe(features.values, design, fold, self.seed)
 
     def needs(self, workload: Workload) -> Needs:
         size = workload.rows * workload.features

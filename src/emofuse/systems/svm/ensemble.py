@@ -6,6 +6,8 @@ from itertools import groupby
 
 import numpy as np
 
+from emofuse.evaluation.sampling import shuffled_by_class
+
 LARGEST_KERNEL = 10_000  # rows; the matrices then take 1.6 GB
 ROWS_AT_ONCE = 2_000
 
@@ -126,22 +128,9 @@ def _solve(matrix: np.ndarray, own: np.ndarray, cost: float, balance: np.ndarray
     return weights, float(machine.intercept_[0])
 
 
-def sampled(labels: np.ndarray, most: int | None, seed: int) -> np.ndarray:
-    """About `most` random rows, with the same share of each class and at least one of each."""
-    count = min(most or len(labels), len(labels))
-    by_class = _shuffled_by_class(labels, seed)
-    firsts = np.unique(labels[by_class], return_index=True)[1]
-    return np.unique(by_class[np.append(np.arange(count) * len(labels) // count, firsts)])
-
-
-def _shuffled_by_class(labels: np.ndarray, seed: int) -> np.ndarray:
-    shuffled = np.random.default_rng(seed).permutation(len(labels))
-    return shuffled[np.argsort(labels[shuffled], kind="stable")]
-
-
 def _dealt(labels: np.ndarray, count: int, seed: int) -> list[np.ndarray]:
     """Rows in `count` random parts that have the same share of each class."""
-    by_class = _shuffled_by_class(labels, seed)
+    by_class = shuffled_by_class(labels, seed)
     return [np.sort(by_class[part::count]) for part in range(count)]
 
 

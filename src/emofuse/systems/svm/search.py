@@ -10,11 +10,12 @@ import numpy as np
 from emofuse.evaluation.calibration import EqualPriorCalibrator
 from emofuse.evaluation.design import Design, Fold
 from emofuse.evaluation.metrics import mean_auc
+from emofuse.evaluation.sampling import sampled
 from emofuse.evaluation.scores import FoldScores, Scores
 from emofuse.runtime.jobs import progress
 from emofuse.study.settings import SvmGrid
 from emofuse.systems.base import Features
-from emofuse.systems.svm.ensemble import Kernel, SvmEnsemble, SvmParameters, sampled
+from emofuse.systems.svm.ensemble import Kernel, SvmEnsemble, SvmParameters
 from emofuse.systems.svm.fitted import FittedSvm
 from emofuse.systems.svm.split import Selection, Split
 

@@ -5,8 +5,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from emofuse.evaluation.sampling import sampled
 from emofuse.systems.scaling import Scaler
-from emofuse.systems.svm.ensemble import SvmEnsemble, SvmParameters, fit_ensemble, sampled
+from emofuse.systems.svm.ensemble import SvmEnsemble, SvmParameters, fit_ensemble
 from emofuse.systems.svm.gain_ratio import rank_features
 
 
